@@ -1,0 +1,1 @@
+"""One module per mechanic: commands, events, state, transition table, decide, evolve."""

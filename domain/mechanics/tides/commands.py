@@ -1,0 +1,162 @@
+"""What the table can do with Destiny and Doom."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from doomclock.domain.messages import Command
+from doomclock.domain.refusal import Refused
+from doomclock.domain.values import MAX_DICE, Amount, D6s, Name, Points, Text, fold
+
+Tide = Literal["destiny", "doom"]
+Lasts = Literal["turn", "event", "scenario"]
+Form = Literal["stress", "modify", "hinder", "challenge"]
+CohortDie = Annotated[int, Meta(ge=-2, le=9)] | Literal["botch", "critical", "overpowering"]
+
+
+class SetCohort(Command, frozen=True, tag="cohort"):
+    """Name the player characters, replacing the Cohort.
+
+    Example: cohort Ash Brin Cato
+    """
+
+    names: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=20)]
+
+    def __post_init__(self) -> None:
+        folded = [fold(name) for name in self.names]
+        if twice := next((name for name in self.names if folded.count(fold(name)) > 1), None):
+            raise Refused("bad_command", f'"{twice}" is in the Cohort twice: each name must be different.')
+
+
+class StartScenario(Command, frozen=True, tag="scenario_start"):
+    """Start a Scenario, with one Destiny and one Doom per PC.
+
+    Example: scenario start "The Salt Road"
+    """
+
+    title: Text | None = None
+
+
+class EndScenario(Command, frozen=True, tag="scenario_end"):
+    """End the Scenario, emptying both pools.
+
+    Example: scenario end
+    """
+
+
+class StartEvent(Command, frozen=True, tag="event_start"):
+    """Start an Event, at Set the Action.
+
+    Example: event start Ambush
+    """
+
+    title: Text | None = None
+
+
+class EndEvent(Command, frozen=True, tag="event_end"):
+    """End the turn and the Event.
+
+    Example: event end
+    """
+
+
+class EndTurn(Command, frozen=True, tag="turn_end"):
+    """End the turn: pending Destiny and Doom join the pools.
+
+    Example: turn end
+    """
+
+
+class ActivateTrait(Command, frozen=True, tag="trait"):
+    """Activate a PC's trait for Destiny or, with `doom`, by adding as much to Doom.
+
+    Only a `triggered` trait can be activated outside Set the Action.
+
+    Example: trait "Keen Eye" doom lasts=event
+    """
+
+    name: Name
+    pay: Tide = "destiny"
+    triggered: bool = False
+    cost: Amount = 1
+    lasts: Lasts = "turn"
+
+
+class ActivateChallengeTrait(Command, frozen=True, tag="challenge_trait"):
+    """Spend Doom on a Challenge's trait.
+
+    Example: challenge trait Swarm cost=2
+    """
+
+    name: Name
+    cost: Amount = 1
+    lasts: Lasts = "turn"
+
+
+class AddDice(Command, frozen=True, tag="add_dice"):
+    """Spend Destiny for +1d6 a point this turn.
+
+    Example: add dice 2
+    """
+
+    count: D6s = 1
+
+
+class ReportResult(Command, frozen=True, tag="result"):
+    """Report the Cohort's dice, after modifiers. What they earn is pending until the turn ends.
+
+    Against a `common` Challenge nothing is earned. With no dice, nothing notable came up.
+
+    Example: result 7 8 1 4
+    """
+
+    dice: Annotated[tuple[CohortDie, ...], Meta(max_length=MAX_DICE, extra={"aliases": {"crit": "critical"}})] = ()
+    common: bool = False
+
+
+class CreateOpportunity(Command, frozen=True, tag="create_opportunity"):
+    """Create an Opportunity, once a turn: Doom at once, and Destiny when the turn ends.
+
+    Example: create opportunity
+    """
+
+    destiny: Amount = 1
+    doom: Amount = 2
+
+
+class Gain(Command, frozen=True, tag="gain"):
+    """Add to Destiny or Doom.
+
+    Example: gain doom 2 a bad omen
+    """
+
+    pool: Tide
+    points: Points = 1
+    reason: Text | None = None
+
+
+class Override(Command, frozen=True, tag="set"):
+    """Override Destiny or Doom. The audit lists it.
+
+    Example: set doom 3 miscounted
+    """
+
+    pool: Tide
+    points: Amount
+    reason: Text | None = None
+
+
+class PlayHandOfDoom(Command, frozen=True, tag="hand_of_doom"):
+    """Spend 5 Doom: 2 Stress to every PC, or `modify` a Challenge, `hinder` the Cohort, or add a `challenge`.
+
+    The last three need a description, and stay on the board until the Event ends.
+
+    Example: hand of doom hinder "Choking ash"
+    """
+
+    form: Form = "stress"
+    text: Text | None = None
+
+    def __post_init__(self) -> None:
+        if self.form != "stress" and not self.text:
+            raise Refused("bad_command", f'Say what happens, as in: hand of doom {self.form} "The bridge gives way".')

@@ -1,0 +1,50 @@
+"""The values that commands carry, with their limits.
+
+`Meta.extra` tells the command language how people type a value:
+`aliases` are words that stand for one, `rest` takes the rest of the line,
+`keyed` is taken only as key=value, and `limit` makes an excess `too_large`.
+"""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+MAX_NAME = 120
+MAX_TEXT = 2_000
+MAX_POINTS = 1_000_000
+MAX_DICE = 100
+MAX_TICKS = 1_000
+
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+KeyedName = Annotated[Name, Meta(extra={"keyed": True})]
+Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, extra={"rest": True})]
+Points = Annotated[int, Meta(ge=1, le=MAX_POINTS, extra={"limit": True})]
+Amount = Annotated[int, Meta(ge=0, le=MAX_POINTS, extra={"limit": True})]
+Steps = Annotated[int, Meta(ge=-MAX_POINTS, le=MAX_POINTS, extra={"limit": True})]
+Ticks = Annotated[int, Meta(ge=1, le=MAX_TICKS)]
+D6s = Annotated[
+    int, Meta(ge=1, le=MAX_DICE, extra={"limit": True, "aliases": {f"{n}d6": n for n in range(1, MAX_DICE + 1)}})
+]
+Die = Annotated[Literal[4, 6, 8, 10, 12], Meta(extra={"aliases": {f"d{n}": n for n in (4, 6, 8, 10, 12)}})]
+Visibility = Literal["public", "veiled", "hidden"]
+
+# What word processors and phone keyboards substitute, or add unseen.
+_LOOKALIKES = str.maketrans("‘’ʼ“”−–—‐", "'''\"\"----", "\ufe0f\u200b")
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(plain.translate(_LOOKALIKES).split())
+
+
+def clamp(value: int, least: int, most: int) -> int:
+    return max(least, min(value, most))
+
+
+def listed(words: Iterable[object], last: str = "and") -> str:
+    """`a, b and c`."""
+    *most, final = [str(word) for word in words] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final

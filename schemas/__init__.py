@@ -1,0 +1,1 @@
+"""JSON Schema, AsyncAPI and OpenAPI documents, generated from the structs."""
