@@ -1,0 +1,1 @@
+"""Records in, views out. Pure, like the domain."""

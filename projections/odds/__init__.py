@@ -1,0 +1,1 @@
+"""Exact odds, found by playing the domain's own rules."""

@@ -1,0 +1,41 @@
+"""The answer to a command."""
+
+from typing import Any
+
+from doomclock.domain.refusal import Refused
+from doomclock.projections import gm, public
+from doomclock.projections.gm import Board, Told
+from doomclock.projections.moment import Moment
+
+Reply = dict[str, Any]
+
+
+def accepted(moment: Moment, board: Board) -> Reply:
+    events = gm.events(moment)
+    return {
+        "ok": True,
+        "seq": moment.record.seq,
+        "id": moment.record.id,
+        "text": _text(events),
+        "events": events,
+        "board": board,
+    }
+
+
+def accepted_in_public(moment: Moment, board: Board) -> Reply:
+    events = public.events(moment)
+    return {"ok": True, "version": moment.record.version, "text": _text(events), "events": events, "board": board}
+
+
+def refused(refusal: Refused) -> Reply:
+    error = {"code": refusal.code, "message": refusal.message}
+    # The id stands in both places, so that a client finds it beside `ok` as in any other reply.
+    return (
+        {"ok": False, "error": {**error, "id": refusal.id}, "id": refusal.id}
+        if refusal.id
+        else {"ok": False, "error": error}
+    )
+
+
+def _text(events: list[Told]) -> str:
+    return " ".join(event["text"] for event in events)
