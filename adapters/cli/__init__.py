@@ -1,0 +1,1 @@
+"""The `doomclock` command: one module per subcommand or family of them."""

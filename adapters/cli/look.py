@@ -1,0 +1,92 @@
+"""`doomclock board`, `log` and `tables`: looking changes nothing."""
+
+from datetime import datetime
+from typing import Any
+
+import click
+from click import style
+
+from doomclock.adapters.chronicle import Chronicle
+from doomclock.adapters.cli.options import Common, subcommand
+from doomclock.adapters.cli.terminal import draw, print_json, safe, say
+from doomclock.projections import public, timeline
+from doomclock.projections.moment import Moment
+
+
+@click.command()
+@click.option("--at", type=click.IntRange(0), metavar="SEQ", help="The board just after this record.")
+@click.option("--public", "in_public", is_flag=True, help="Only what the audience sees.")
+@subcommand
+async def board(common: Common, at: int | None, in_public: bool) -> None:
+    """Draw the dice and pools."""
+    async with common.service() as service:
+        shown = await service.board(common.table, at=at, in_public=in_public)
+    print_json(shown) if common.as_json else say(draw(shown))
+
+
+@click.command()
+@click.option("--last", "-n", type=click.IntRange(1), metavar="N", help="Only the latest N records.")
+@click.option("--public", "in_public", is_flag=True, help="Only what the audience was told.")
+@subcommand
+async def log(common: Common, last: int | None, in_public: bool) -> None:
+    """List who did what, and mark what was undone."""
+    async with common.service() as service:
+        chronicle = await service.chronicle(common.table)
+        if not chronicle.seq and not common.as_json:
+            say(f'The table "{common.table}" is empty.')
+        start = max(1, chronicle.seq + 1 - (last or chronicle.seq))
+        undone = await chronicle.undone(start)
+        async for moment in chronicle.replay(start):
+            line = (
+                _public_line(moment)
+                if in_public
+                else {**timeline.line(moment), "undone": bool(undone[moment.record.seq - start])}
+            )
+            if line["events"]:
+                print_json(line) if common.as_json else say(_row(line))
+
+
+def _public_line(moment: Moment) -> dict[str, Any]:
+    record = moment.record
+    return {
+        "version": record.version,
+        "at": record.at,
+        "by": record.by,
+        "text": public.text(moment),
+        "events": public.events(moment),
+    }
+
+
+def _row(line: dict[str, Any]) -> str:
+    marks = [f"by {safe(line['by'])}"] if line["by"] else []
+    marks += ["secret"] * (line.get("public") is False) + ["undone"] * line.get("undone", False)
+    place = style(f"{line.get('seq') or line['version']:>4}  {_local(line['at'])}", dim=True)
+    text = style(safe(line["text"]), strikethrough=line.get("undone") or None)
+    return f"{place}  {text}" + (style(f"  [{', '.join(marks)}]", dim=True) if marks else "")
+
+
+def _local(at: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M:%S}"
+    except ValueError:
+        return safe(at)
+
+
+@click.command()
+@subcommand
+async def tables(common: Common) -> None:
+    """List the tables in the store."""
+    found = []
+    async with common.service() as service:
+        for name in await service.store.tables():
+            await (chronicle := Chronicle(service.store, name)).refresh()
+            if latest := chronicle.latest:
+                found.append({"table": name, "seq": latest.record.seq, "at": latest.record.at, "head": latest.hash})
+    if common.as_json:
+        return print_json(found)
+    width = max((len(str(each["table"])) for each in found), default=0)
+    rows = [
+        f"{style(str(t['table']).ljust(width), bold=True)}  {t['seq']:>7,} records, the last at {_local(str(t['at']))}"
+        for t in found
+    ]
+    return say("\n".join(rows) or "No table has been played yet. Start one with: doomclock do scene Bridge d6")

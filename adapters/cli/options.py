@@ -1,0 +1,70 @@
+"""The options that subcommands share, and the step from Click into the event loop."""
+
+import asyncio
+import functools
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from doomclock.adapters.cli.terminal import print_json, print_refusal
+from doomclock.adapters.language.parse import table_name
+from doomclock.adapters.service import Service
+from doomclock.adapters.stores.location import Location, NatsAccess, open_store
+from doomclock.domain.refusal import Refused
+from doomclock.projections import replies
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_OPTIONS = (
+    click.option(
+        "--store", metavar="PATH|URL", help="A SQLite file or nats://… [DOOMCLOCK_STORE; default: in your data folder]"
+    ),
+    click.option(
+        "--table",
+        default="main",
+        metavar="NAME",
+        envvar="DOOMCLOCK_TABLE",
+        help="One group's campaign. [default: main]",
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option("--replicas", type=click.IntRange(1, 5), help="JetStream: copies of a new stream. [default: 1]"),
+    click.option("--creds", type=_FILE, envvar="DOOMCLOCK_CREDS", help="NATS: a credentials file."),
+    click.option("--tls-ca", type=_FILE, envvar="DOOMCLOCK_TLS_CA", help="NATS: the certificate authority to trust."),
+    click.option("--tls-cert", type=_FILE, envvar="DOOMCLOCK_TLS_CERT", help="NATS: a client certificate."),
+    click.option("--tls-key", type=_FILE, envvar="DOOMCLOCK_TLS_KEY", help="NATS: that certificate's key."),
+)
+
+
+@dataclass(frozen=True)
+class Common:
+    location: Location
+    table: str
+    as_json: bool
+
+    @asynccontextmanager
+    async def service(self, *, create: bool = False) -> AsyncIterator[Service]:
+        async with open_store(self.location, create=create) as store:
+            yield Service(store)
+
+
+def subcommand(
+    run: Callable[..., Coroutine[Any, Any, int | None]], runner: Callable[[Any], int | None] = asyncio.run
+) -> Callable[..., None]:
+    """Give an async function the shared options, as a first argument `Common`. It returns the exit code, or None."""
+
+    @functools.wraps(run)
+    def command(store: str | None, table: str, as_json: bool, replicas: int | None, **others: Any) -> None:
+        access = NatsAccess(*(others.pop(name) for name in ("creds", "tls_ca", "tls_cert", "tls_key")))
+        try:
+            code = runner(run(Common(Location(store, replicas, access), table_name(table), as_json), **others))
+        except Refused as refusal:
+            (print_json if as_json else print_refusal)(replies.refused(refusal))
+            code = 1
+        except KeyboardInterrupt:
+            code = 130
+        raise click.exceptions.Exit(code or 0)
+
+    return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), command)

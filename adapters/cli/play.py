@@ -1,0 +1,100 @@
+"""`doomclock play`: a script, standard input, or a prompt."""
+
+import sys
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager
+from typing import BinaryIO
+
+import click
+
+from doomclock.adapters.cli.options import Common, subcommand
+from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
+from doomclock.adapters.language import script
+from doomclock.adapters.language.parse import parse
+from doomclock.adapters.service import Service
+from doomclock.adapters.stores.rehearsal import Rehearsal
+from doomclock.domain.refusal import Refused
+from doomclock.projections import replies
+from doomclock.projections.replies import Reply
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"), required=False)
+@click.option("--keep-going", is_flag=True, help="Play every line that can be played, past any refusal.")
+@click.option("--dry-run", is_flag=True, help="Show what would happen, with throwaway dice, and record nothing.")
+@subcommand
+async def play(common: Common, file: BinaryIO | None, keep_going: bool, dry_run: bool) -> int:
+    """Play a script, one command a line, or type at a prompt.
+
+    The whole script's syntax is checked before any of it is played, unless --keep-going.
+    FILE may be - for standard input.
+    """
+    if file is None and sys.stdin.isatty():
+        from doomclock.adapters.cli.prompt import converse
+
+        async with _service(common, dry_run) as service:
+            return await converse(service, common)
+
+    source = file or sys.stdin.buffer
+    lines: Iterable[tuple[int, str]]
+    if keep_going and not source.seekable():
+        lines = script.stream(source)
+    else:
+        lines = list(script.commands(source.read(script.MAX_SCRIPT_BYTES + 1)))
+    if not keep_going and (mistakes := list(_mistakes(lines))):
+        for number, reply in mistakes:
+            _print(common, number, reply)
+        _remark(common, "Nothing was played.")
+        return 1
+    async with _service(common, dry_run) as service:
+        refused = await _play(service, common, lines, keep_going)
+        if not common.as_json:
+            say("\n" + draw(await service.board(common.table)))
+    if dry_run:
+        _remark(common, "This was a dry run: nothing was recorded.")
+    return int(refused)
+
+
+async def _play(service: Service, common: Common, lines: Iterable[tuple[int, str]], keep_going: bool) -> bool:
+    refused = False
+    for number, line in lines:
+        reply = await service.answer(common.table, line)
+        _print(common, number, reply)
+        refused |= not reply["ok"]
+        if refused and not keep_going:
+            _remark(common, f"Stopped at line {number}. The lines before it were played.")
+            break
+    return refused
+
+
+def _mistakes(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Reply]]:
+    for number, line in lines:
+        try:
+            parse(line)
+        except Refused as refusal:
+            yield number, replies.refused(refusal)
+
+
+@asynccontextmanager
+async def _service(common: Common, dry_run: bool) -> AsyncIterator[Service]:
+    async with common.service(create=not dry_run) as service:
+        if not dry_run:
+            yield service
+            return
+        rehearsal = await Rehearsal.of(service.store, common.table)
+        try:
+            yield Service(rehearsal, dry_run=True)
+        finally:
+            await rehearsal.close()
+
+
+def _print(common: Common, number: int, reply: Reply) -> None:
+    if common.as_json:
+        print_json({"line": number, **reply})
+    else:
+        print_reply(reply, f"line {number}: ")
+
+
+def _remark(common: Common, text: str) -> None:
+    if not common.as_json:
+        say(text, err=True)

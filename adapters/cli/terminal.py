@@ -1,0 +1,90 @@
+"""Boards and replies, drawn for a terminal. Click drops the colour when the output is not one."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import click
+import msgspec
+from click import style
+
+from doomclock.projections.gm import Board
+from doomclock.projections.replies import Reply
+from doomclock.projections.views import KIND_VIEWS, PART_VIEWS
+from doomclock.projections.views.view import Meter, Shown
+
+_PIPS = 12
+_NAME_COLUMN = 28
+_COLOURS = {"Hope": "yellow", "Destiny": "cyan", "Dread": "magenta", "Doom": "red", "Fear": "magenta"}
+_STATUSES = {"victory": "green", "complete": "green", "stabilised": "green", "catastrophe": "red", "expired": "red"}
+# Commands cannot carry these, but a log or a message from elsewhere might.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def safe(text: object) -> str:
+    """Text that cannot act on a terminal."""
+    return _CONTROLS.sub("\ufffd", str(text))
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value))
+
+
+def print_refusal(reply: Reply, place: str = "") -> None:
+    error = reply["error"]
+    say(f"{place}{style(error['code'], fg='red', bold=True)}: {safe(error['message'])}", err=True)
+
+
+def print_reply(reply: Reply, place: str = "") -> None:
+    if not reply["ok"]:
+        return print_refusal(reply, place)
+    say(f"{style(format(reply['seq'], '>4'), dim=True)}  {safe(reply['text'])}")
+    if "head" in reply:
+        say(f"      Post this head where the players can see it: {style(reply['head'], bold=True)}")
+    return None
+
+
+def draw(board: Board) -> str:
+    place = f"record {board['seq']}" if "seq" in board else f"public, version {board['version']}"
+    heading = f"{style(safe(board['table']), bold=True)} {style(f'· {place}', dim=True)}"
+    rows = [*_parts(board), *_countdowns(board["countdowns"])]
+    return "\n".join([heading, *(f"  {row}" for row in rows or [style("Nothing is on the board.", dim=True)])])
+
+
+def gauge(meter: Meter) -> str:
+    """`Hope ●●●●○○ 4/6`. A long one is scaled, and the numerals are always there."""
+    pips = min(meter.value if meter.most is None else meter.most, _PIPS)
+    filled = min(meter.value, pips) if (meter.most or 0) <= _PIPS else round(meter.value * pips / (meter.most or 1))
+    bar = style("●" * filled, fg=_COLOURS.get(meter.label, "blue")) + style("○" * (pips - filled), dim=True)
+    numerals = style(f"{meter.value:,}", bold=True) + ("" if meter.most is None else f"/{meter.most:,}")
+    return " ".join(filter(click.unstyle, (meter.label, bar, numerals)))
+
+
+def _parts(board: Board) -> Iterator[str]:
+    shown = [(view, board.get(view.key)) for view in PART_VIEWS]
+    for view, part in reversed(shown):
+        yield from (style(safe(line), dim=True) for line in view.describe(part))
+    if meters := [meter for view, part in shown for meter in view.meters(part)]:
+        yield "   ".join(map(gauge, meters))
+
+
+def _countdowns(countdowns: list[Shown]) -> Iterator[str]:
+    column = min(max((_width(countdown["name"]) for countdown in countdowns), default=0), _NAME_COLUMN)
+    for countdown in countdowns:
+        name, status, visibility = safe(countdown["name"]), safe(countdown["status"]), safe(countdown["visibility"])
+        view = KIND_VIEWS.get(countdown.get("kind", ""))
+        cells = [style(name, bold=True) + " " * (column - _width(name))]
+        cells += map(gauge, view.meters(countdown)) if view else ()
+        cells += [style(status.upper(), fg=_STATUSES.get(status, "yellow"), bold=True)] if status != "running" else []
+        cells += [style(f"[{visibility}]", fg="magenta")] if visibility != "public" else []
+        cells += [style(safe(view.describe(countdown)), dim=True)] if view and status == "running" else []
+        yield "  ".join(cells)
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -1,0 +1,1 @@
+"""The files that doomclock reads and writes."""

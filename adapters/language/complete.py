@@ -1,0 +1,51 @@
+"""What could come next on a line that is being typed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from doomclock.adapters.language.parse import VERBS, find_verb
+from doomclock.adapters.language.slots import Slot, slots_of
+from doomclock.adapters.language.usage import help_for
+from doomclock.adapters.language.words import needs_quotes, quote, split
+from doomclock.domain.countdown import Move
+from doomclock.domain.refusal import Refused
+from doomclock.domain.values import fold
+
+
+class Offer(NamedTuple):
+    """`text` takes the place of the last `replaces` characters."""
+
+    text: str
+    replaces: int
+    about: str = ""
+
+
+def complete(typed: str, names: Iterable[str]) -> list[Offer]:
+    begun = typed.lstrip().lower()
+    if verbs := [verb for verb in VERBS if verb.startswith(begun)]:
+        return [Offer(verb, len(begun), help_for(VERBS[verb]).summary) for verb in verbs]
+    # The word being typed runs from an open quote if there is one, and else from the last space.
+    cut = typed.rindex('"') if typed.count('"') % 2 else typed.rfind(" ") + 1
+    try:
+        command, words = find_verb(split(typed[:cut]))
+    except Refused:
+        return []
+    slots = list(slots_of(command).values())
+    required = [slot for slot in slots if slot.required]
+    place = sum(word.key is None for word in words)
+    if place == 0 and issubclass(command, Move):
+        options = [(quote(name) if needs_quotes(name) else name, "") for name in names]
+    else:
+        due = [required[place]] if place < len(required) else [slot for slot in slots if not slot.required]
+        options = [(word, slot.name) for slot in due for word in _words(slot)]
+    begun = fold(typed[cut:].lstrip('"'))
+    return [Offer(text, len(typed) - cut, about) for text, about in options if fold(text.lstrip('"')).startswith(begun)]
+
+
+def _words(slot: Slot) -> list[str]:
+    if slot.flag:
+        return [slot.name]
+    spelt = [choice for choice in slot.choices if isinstance(choice, str)] or (
+        list(slot.aliases) if not slot.limit else []
+    )
+    return spelt or ([] if slot.required or slot.rest or slot.many else [f"{slot.name}="])

@@ -1,0 +1,67 @@
+"""Help for each command, and each command spelt out as a line, both from its struct."""
+
+import inspect
+from typing import Any, NamedTuple
+
+from doomclock.adapters.language.slots import Slot, slots_of
+from doomclock.adapters.language.words import needs_quotes, quote
+from doomclock.domain.messages import Command
+
+
+class Help(NamedTuple):
+    verb: str
+    usage: str
+    summary: str
+    details: str
+    example: str
+
+
+def help_for(command: type[Command]) -> Help:
+    prose, _, example = inspect.cleandoc(command.__doc__ or "").partition("Example: ")
+    summary, _, details = prose.strip().partition("\n\n")
+    return Help(command.verb(), usage(command), summary, " ".join(details.split()), example)
+
+
+def usage(command: type[Command]) -> str:
+    return " ".join([command.verb(), *map(_usage, slots_of(command).values())])
+
+
+def _usage(slot: Slot) -> str:
+    dots = "…" if slot.many else ""
+    if slot.required:
+        return "|".join(map(str, slot.choices)) if _few_words(slot) else f"{slot.name.upper()}{dots}"
+    if slot.flag:
+        return f"[{slot.name}]"
+    if _few_words(slot):
+        return f"[{'|'.join(str(choice) for choice in slot.choices if choice != slot.default)}]"
+    if slot.keyed or slot.default not in (None, ()):
+        return f"[{slot.name}={slot.default or ''}]"
+    return f"[{slot.name.upper()}{dots}]"
+
+
+def _few_words(slot: Slot) -> bool:
+    return bool(slot.choices) and not slot.number and all(isinstance(choice, str) for choice in slot.choices)
+
+
+def spell(command: Command) -> str:
+    """A line that reads back as this command."""
+    words = [command.verb()]
+    for slot in slots_of(type(command)).values():
+        value = getattr(command, slot.name)
+        if slot.required or value != slot.default:
+            words.append(_spell(slot, value))
+    return " ".join(words)
+
+
+def _spell(slot: Slot, value: Any) -> str:
+    if slot.flag:
+        return slot.name
+    if isinstance(value, tuple):
+        if slot.faces and len(value) == 4 and min(value) >= -1 and max(value) <= 1:
+            return "".join("-0+"[face + 1] for face in value)
+        return " ".join(_spell(slot, each) for each in value)
+    if slot.free:
+        word = quote(value) if slot.rest or needs_quotes(value) or set(value) & set("=,") else value
+        return word if slot.required or slot.rest else f"{slot.name}={word}"
+    word = f"d{value}" if f"d{value}" in slot.aliases else str(value)
+    return word if slot.required or slot.many or isinstance(value, str) else f"{slot.name}={word}"

@@ -1,0 +1,112 @@
+"""The Python API: the service behind plain, blocking calls."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Coroutine, Iterator, Mapping
+from contextlib import AsyncExitStack
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from doomclock.adapters.language import script
+from doomclock.adapters.language.parse import parse, table_name
+from doomclock.adapters.service import Service
+from doomclock.adapters.stores.location import Location, open_store
+from doomclock.domain.refusal import Refused
+from doomclock.projections import timeline
+from doomclock.projections.gm import Board
+
+T = TypeVar("T")
+_PAGE = 256
+
+
+class Reply(msgspec.Struct, frozen=True):
+    """An accepted command: its record's `seq`, its sentence, its events, and the GM's board after it."""
+
+    seq: int
+    id: str
+    text: str
+    events: list[dict[str, Any]]
+    board: Board
+
+
+class Table:
+    """One table in a store. Safe to share between threads, and to use while other processes do."""
+
+    def __init__(self, store: str | os.PathLike[str] | None = None, name: str = "main") -> None:
+        self.name = table_name(name)
+        self._resources = AsyncExitStack()
+        # A loop of its own keeps a NATS connection alive between calls, and lets async programs call in too.
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="doomclock", daemon=True)
+        self._thread.start()
+        try:
+            location = Location(None if store is None else os.fspath(store))
+            self._service = Service(self._wait(self._resources.enter_async_context(open_store(location))))
+        except BaseException:
+            self.close()
+            raise
+
+    def do(self, command: str | Mapping[str, Any]) -> Reply:
+        """Play one command, given as a line or as its JSON fields. Raises `Refused`."""
+        return _as(Reply, self._wait(self._service.submit(self.name, parse(command))))
+
+    def play(self, text: str | bytes) -> list[Reply]:
+        """Check a script's syntax, then play it up to the first refusal, which is raised with its line number."""
+        number = 0
+        try:
+            requests = []
+            for number, line in script.commands(text.encode(errors="surrogatepass") if isinstance(text, str) else text):
+                requests.append((number, parse(line)))
+            replies = []
+            for number, request in requests:  # noqa: B007
+                replies.append(_as(Reply, self._wait(self._service.submit(self.name, request))))
+        except Refused as refusal:
+            raise Refused(
+                refusal.code, f"Line {number}: {refusal}" if number else refusal.message, refusal.id
+            ) from None
+        return replies
+
+    def board(self, *, at: int | None = None, public: bool = False) -> Board:
+        """The GM's board or the public one, now or just after record `at`."""
+        return _as(dict, self._wait(self._service.board(self.name, at=at, in_public=public)))
+
+    def log(self, *, after: int = 0) -> Iterator[dict[str, Any]]:
+        """Each record after `after`, oldest first: who did what and when, with its sentence and events."""
+
+        async def page(start: int) -> list[dict[str, Any]]:
+            chronicle = await self._service.chronicle(self.name)
+            return [timeline.line(moment) async for moment in chronicle.replay(start, start + _PAGE - 1)]
+
+        while lines := self._wait(page(max(after, 0) + 1)):
+            yield from _as(list, lines)
+            after = lines[-1]["seq"]
+
+    def tables(self) -> list[str]:
+        """The names of all the tables in this table's store."""
+        return self._wait(self._service.store.tables())
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            self._wait(self._resources.aclose())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        if self._loop.is_closed():
+            work.close()
+            raise Refused("unavailable", "This table has been closed: open it again.")
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+
+def _as(shape: type[T], value: object) -> T:
+    """A private copy, in exactly the form that JSON would give."""
+    return msgspec.json.decode(msgspec.json.encode(value), type=shape)

@@ -1,0 +1,1 @@
+"""Commands from NATS, and boards and events to it."""

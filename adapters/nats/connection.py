@@ -1,0 +1,66 @@
+"""One way to connect to NATS, for the service, the JetStream store and `watch`."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import Awaitable, Callable
+from urllib.parse import urlsplit
+
+from nats.aio.client import Client
+from nats.errors import Error
+
+from doomclock.adapters.stores.location import NatsAccess
+from doomclock.domain.refusal import Refused
+
+log = logging.getLogger("doomclock.nats")
+FIRST_CONNECTION = 3.0
+
+
+async def connect(
+    urls: str, access: NatsAccess, *, name: str, on_reconnect: Callable[[], Awaitable[None]] | None = None
+) -> Client:
+    """A client that reconnects for ever once it has connected. `urls` are separated by commas."""
+    client = Client()
+    errors: list[Exception] = []
+
+    async def on_error(error: Exception) -> None:
+        # Dropped messages and permission errors are reported here and nowhere else.
+        if [repr(error)] != [repr(last) for last in errors] and client.is_connected:
+            log.warning("NATS reports an error", extra={"cause": str(error) or repr(error)})
+        errors[:] = [error]
+
+    try:
+        async with asyncio.timeout(FIRST_CONNECTION):
+            await client.connect(
+                [url.strip() for url in urls.split(",")],
+                name=name,
+                error_cb=on_error,
+                reconnected_cb=on_reconnect,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                connect_timeout=1,
+                # By default a paused server goes unnoticed for minutes.
+                ping_interval=1,
+                max_outstanding_pings=2,
+                user_credentials=str(access.creds) if access.creds else None,
+                tls=_tls(access),
+            )
+    except (Error, OSError, ValueError) as error:
+        cause = errors[0] if errors else error
+        raise Refused("unavailable", f"NATS at {shown(urls)} cannot be reached: {str(cause) or 'no answer'}.") from None
+    return client
+
+
+def shown(urls: str) -> str:
+    """The URLs without their passwords."""
+    parts = (urlsplit(url.strip() if "://" in url else f"nats://{url.strip()}") for url in urls.split(","))
+    return ",".join(f"{part.scheme}://{part.netloc.rpartition('@')[2]}" for part in parts)
+
+
+def _tls(access: NatsAccess) -> ssl.SSLContext | None:
+    if not (access.tls_ca or access.tls_cert):
+        return None
+    context = ssl.create_default_context(cafile=access.tls_ca)
+    if access.tls_cert:
+        context.load_cert_chain(access.tls_cert, access.tls_key)
+    return context

@@ -1,0 +1,232 @@
+"""The one path of every command, from the CLI, the library, NATS or HTTP: load, decide, append."""
+
+import asyncio
+import os
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from doomclock.adapters.chronicle import EMPTY, Chronicle, Entry
+from doomclock.adapters.ids import RecentIds
+from doomclock.adapters.language.parse import parse, table_name
+from doomclock.adapters.stores.store import Store
+from doomclock.domain import ruling, seat
+from doomclock.domain.history import Travel
+from doomclock.domain.mechanics.night import EndSession
+from doomclock.domain.messages import Request
+from doomclock.domain.record import FORMAT, MAX_RECORD_BYTES, RULES_VERSION, Record, apply, command_of, encode, opening
+from doomclock.domain.refusal import Refused
+from doomclock.projections import gm, public, replies
+from doomclock.projections.gm import Board
+from doomclock.projections.moment import Moment
+from doomclock.projections.replies import Reply
+
+MAX_BOARD_BYTES = 256 * 1024
+OPEN_TABLES = 1024
+
+
+class Player(NamedTuple):
+    """Who sits in a seat. `seat` sets this player's command ids apart from everyone else's."""
+
+    name: str
+    seat: str
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def new_secret() -> str:
+    return os.urandom(32).hex()
+
+
+class _OpenTable:
+    def __init__(self, chronicle: Chronicle) -> None:
+        self.chronicle = chronicle
+        self.ids = RecentIds(chronicle)
+        self.turn = asyncio.Lock()
+
+
+class Service:
+    """`patience` is the seconds that a command may take. A `dry_run` rolls with a throwaway secret."""
+
+    def __init__(
+        self,
+        store: Store,
+        *,
+        patience: float | None = None,
+        dry_run: bool = False,
+        clock: Callable[[], datetime] = now,
+        secrets: Callable[[], str] = new_secret,
+    ) -> None:
+        self.store = store
+        self._patience = patience
+        self._throwaway = secrets() if dry_run else None
+        self._clock = clock
+        self._secrets = secrets
+        self._open: OrderedDict[str, _OpenTable] = OrderedDict()
+
+    async def answer(self, table: str, given: str | bytes | Mapping[str, Any], player: Player | None = None) -> Reply:
+        """The reply to a command as it came off the wire, refusals included."""
+        try:
+            return await self.submit(table, parse(given), player)
+        except Refused as refusal:
+            return replies.refused(refusal)
+
+    async def submit(self, table: str, request: Request, player: Player | None = None) -> Reply:
+        """The reply to an accepted command, once its record is durable. Raises `Refused` otherwise."""
+        opened = self._opened(table)
+        if player and (request.expect is not None or not isinstance(request.command, seat.COMMANDS)):
+            raise seat.forbidden()
+        id = request.id or os.urandom(8).hex()
+        try:
+            async with asyncio.timeout(self._patience), opened.turn:
+                return await self._commit(opened, request, f"{player.seat}:{id}" if player else id, player)
+        except TimeoutError:
+            cause = "The store did not answer in time."
+        except Refused as refusal:
+            if refusal.code != "unavailable":
+                raise
+            cause = "The table cannot be reached." if player else refusal.message
+        raise Refused("unavailable", f"{cause} A retry with the same id is safe: id={id}", id)
+
+    async def chronicle(self, table: str) -> Chronicle:
+        """A table's history, up to date."""
+        chronicle = self._opened(table).chronicle
+        await chronicle.refresh()
+        return chronicle
+
+    async def board(self, table: str, *, at: int | None = None, in_public: bool = False) -> Board:
+        chronicle = await self.chronicle(table)
+        return await _board(chronicle, chronicle.seq if at is None else at, in_public)
+
+    async def moment(self, table: str, line: bytes) -> Moment:
+        """The moment of a record that a follower of the store was given."""
+        chronicle = self._opened(table).chronicle
+        return await chronicle.moment(chronicle.learn(line).seq)
+
+    def _opened(self, table: str) -> _OpenTable:
+        name = table if table in self._open else table_name(table)
+        if name not in self._open:
+            self._open[name] = _OpenTable(Chronicle(self.store, name))
+            if len(self._open) > OPEN_TABLES:
+                self._open.popitem(last=False)
+        self._open.move_to_end(name)
+        return self._open[name]
+
+    async def _commit(self, opened: _OpenTable, request: Request, id: str, player: Player | None) -> Reply:
+        """Decide on what is already known of the table, and let the append find out if that was stale.
+
+        A refusal has no append to vouch for it, so it stands only if the log turns out not to have moved.
+        """
+        chronicle = opened.chronicle
+        if player:
+            request = replace(request, by=player.name)
+        if not chronicle.latest:
+            await chronicle.refresh()
+        while True:
+            last = chronicle.latest
+            if request.id and (earlier := await opened.ids.find(id)):
+                return await _repeated(chronicle, earlier, request, player)
+            try:
+                lines, moment = await self._draft(chronicle, last, request, id, player)
+                reply = _reply(chronicle.table, moment, lines[-1], request, player)
+            except Refused:
+                await chronicle.refresh()
+                if chronicle.latest is last:
+                    raise
+                continue
+            if await chronicle.append(lines, moment):
+                return reply
+            await chronicle.refresh()
+
+    async def _draft(
+        self, chronicle: Chronicle, last: Entry | None, request: Request, id: str, player: Player | None
+    ) -> tuple[list[bytes], Moment]:
+        """The lines that a command would append after `last`, and the moment that they would make."""
+        at = self._clock().isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        command, lines = request.command, []
+        if last:
+            before = await chronicle.state(last.record.tip)
+        else:
+            first = opening(os.urandom(8).hex(), at, self._secrets())
+            last, before = Entry(first, encode(first)), apply(EMPTY, first)
+            lines.append(last.line)
+        previous = last.record
+        if request.expect not in (None, previous.seq):
+            raise Refused(
+                "conflict",
+                f"The table is at record {previous.seq}, not {request.expect}. Look at the board and try again.",
+            )
+
+        if isinstance(command, Travel):
+            landmark = ruling.landmark(previous, command)
+            ruled = ruling.travel(
+                previous, command, previous if landmark == previous.seq else await chronicle.record(landmark)
+            )
+            base = before if ruled.base == previous.tip else await chronicle.state(ruled.base)
+        else:
+            dice_table = replace(before, secret=self._throwaway) if self._throwaway else before
+            ruled, base = ruling.play(dice_table, previous, command, player.name if player else None), before
+
+        record = Record(
+            v=FORMAT,
+            rules=RULES_VERSION,
+            seq=previous.seq + 1,
+            base=ruled.base,
+            version=previous.version,
+            id=id,
+            at=at,
+            by=request.by,
+            command=Raw(encode(command)),
+            events=ruled.events,
+            prev=last.hash,
+            redo=ruled.redo,
+            secret=self._secrets() if ruling.draws_secret(command) else None,
+            player=player is not None,
+        )
+        after = apply(base, record)
+        moment = Moment(record, before, after) if lines else await chronicle.moment_of(record, before, after)
+        if public.events(moment):
+            moment = replace(moment, record=replace(record, version=previous.version + 1))
+        return [*lines, encode(moment.record)], moment
+
+
+def _reply(table: str, moment: Moment, line: bytes, request: Request, player: Player | None) -> Reply:
+    record = moment.record
+    board = gm.board(table, record.seq, moment.after)
+    _check_size(table, moment, line, board)
+    if player:
+        return replies.accepted_in_public(moment, public.board(table, record.version, moment.after))
+    reply = replies.accepted(moment, board)
+    return {**reply, "head": Entry(record, line).hash} if isinstance(request.command, EndSession) else reply
+
+
+def _check_size(table: str, moment: Moment, line: bytes, board: Board) -> None:
+    if len(line) > MAX_RECORD_BYTES:
+        raise Refused(
+            "too_large", f"A record is at most {MAX_RECORD_BYTES // 1024} KiB, and this command moves too much at once."
+        )
+    size = len(encode(board))
+    # A board at the limit must still be able to shrink, though a longer status or `seq` adds a few bytes.
+    if size > MAX_BOARD_BYTES and not moment.record.travels and size > len(encode(gm.board(table, 0, moment.before))):
+        raise Refused("too_large", f"A board is at most {MAX_BOARD_BYTES // 1024} KiB: clear something from it first.")
+
+
+async def _repeated(chronicle: Chronicle, earlier: Record, request: Request, player: Player | None) -> Reply:
+    if (command_of(earlier), earlier.by) != (request.command, request.by):
+        raise Refused("conflict", f"The id {request.id} was already used for another command. Give this one a new id.")
+    await chronicle.refresh()
+    moment, board = await chronicle.moment(earlier.seq), await _board(chronicle, chronicle.seq, player is not None)
+    return replies.accepted_in_public(moment, board) if player else replies.accepted(moment, board)
+
+
+async def _board(chronicle: Chronicle, seq: int, in_public: bool) -> Board:
+    state = await chronicle.state(seq)
+    if not in_public:
+        return gm.board(chronicle.table, seq, state)
+    return public.board(chronicle.table, (await chronicle.record(seq)).version if seq else 0, state)
