@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from doomclock.domain.countdown import Tick
 from doomclock.domain.mechanics import daggerheart as dh
-from doomclock.domain.messages import Event
+from doomclock.domain.messages import Command, Event
 from doomclock.domain.state import Table
+from doomclock.projections.views.chance import Chance, Chances, Outcomes, Results, totals
 from doomclock.projections.views.phrases import because
 from doomclock.projections.views.view import Button, Flow, KindView, Meter, PartView, Shown
 
@@ -40,6 +43,49 @@ def buttons(countdown: dh.DaggerheartCountdown) -> Iterator[Button]:
     yield Button("Untick", Tick(countdown.name, -1))
 
 
+# Each action roll, with how many of the 144 falls of 2d12 give it when the dice must total 13. Doubles are critical.
+_ACTIONS = {
+    "critical": (12, dh.Action("critical")),
+    "success_hope": (36, dh.Action("success", "hope")),
+    "success_fear": (36, dh.Action("success", "fear")),
+    "failure_hope": (30, dh.Action("failure", "hope")),
+    "failure_fear": (30, dh.Action("failure", "fear")),
+}
+
+
+def _result(event: Event) -> str | None:
+    if not isinstance(event, dh.ActionRolled):
+        return None
+    return "critical" if event.outcome == "critical" else f"{event.outcome}_{event.duality}"
+
+
+ACTION_ROLLS = Results("action roll", {result: ways / 144 for result, (ways, _) in _ACTIONS.items()}, _result)
+
+
+def outcomes(countdown: dh.DaggerheartCountdown, chances: Chances) -> Outcomes:
+    if countdown.pace == "long_term":
+        return ()
+    return ((chances[result], action) for result, (_, action) in _ACTIONS.items())
+
+
+def settings(name: str, rolls: int) -> Iterator[list[dh.StartCountdown]]:
+    for pace in ("standard", "progress", "consequence"):
+        yield [dh.StartCountdown(name, start, pace) for start in range(1, 3 * rolls + 1)]
+
+
+def openings(start: dh.StartCountdown) -> Iterator[tuple[float, list[Command]]]:
+    """A rolled start is the highest one ticked down, so that all its totals share one chain of states."""
+    falls = {start.start: 1.0} if isinstance(start.start, int) else _totals(start.start)
+    highest = replace(start, start=(most := max(falls)))
+    for total, chance in falls.items():
+        yield chance, [highest, Tick(start.name, most - total)] if total < most else [highest]
+
+
+def _totals(dice: str) -> dict[int, float]:
+    count, sides = dice.split("d")
+    return totals(int(count or 1), range(1, int(sides) + 1))
+
+
 VIEW = KindView(
     state=dh.DaggerheartCountdown,
     shows="value start pace loop shift",
@@ -53,6 +99,7 @@ VIEW = KindView(
     meters=lambda countdown: (Meter("Count", countdown["value"], countdown["start"]),),
     describe=describe,
     buttons=buttons,
+    chance=Chance(outcomes, ACTION_ROLLS, settings, openings, fires=(dh.CountdownLooped,)),
 )
 
 

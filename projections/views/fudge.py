@@ -9,10 +9,12 @@ from doomclock.domain.mechanics.fudge import (
     FudgeRolled,
     FudgeStarted,
     FudgeTicked,
+    StartFudge,
     ThresholdChanged,
 )
 from doomclock.domain.mechanics.interval import Roll
 from doomclock.domain.messages import Event
+from doomclock.projections.views.chance import Chance, Chances, Outcomes, totals
 from doomclock.projections.views.phrases import count, signed
 from doomclock.projections.views.view import Button, KindView, Meter, Shown
 
@@ -48,6 +50,21 @@ def buttons(fudge: Fudge) -> Iterator[Button]:
     yield Button("Untick", Tick(fudge.name, -1), "By hand")
 
 
+_4DF = totals(4, range(-1, 2))
+
+
+def outcomes(fudge: Fudge, _: Chances) -> Outcomes:
+    """The lowest total stands for all that fall short, and the threshold itself for all that reach it."""
+    for alike in (range(min(_4DF), fudge.threshold), range(fudge.threshold, max(_4DF) + 1)):
+        if alike:
+            yield sum(_4DF[total] for total in alike), Roll(fudge.name, alike[0])
+
+
+def settings(name: str, rolls: int) -> Iterator[list[StartFudge]]:
+    for threshold in (0, +1, +2):
+        yield [StartFudge(name, limit, threshold) for limit in range(1, rolls + 1)]
+
+
 VIEW = KindView(
     state=Fudge,
     shows="ticks limit threshold stage every",
@@ -63,4 +80,5 @@ VIEW = KindView(
     meters=lambda fudge: (Meter("Ticks", fudge["ticks"], fudge["limit"]),),
     describe=describe,
     buttons=buttons,
+    chance=Chance(outcomes, settings=settings),
 )

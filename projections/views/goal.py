@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from doomclock.domain.countdown import Tick
-from doomclock.domain.mechanics.goal import SPINS, Goal, GoalCompleted, GoalStarted, GoalTested, GoalTicked
+from doomclock.domain.mechanics.goal import SPINS, Goal, GoalCompleted, GoalStarted, GoalTested, GoalTicked, StartGoal
 from doomclock.domain.mechanics.results import ReportTest
 from doomclock.domain.messages import Event
+from doomclock.projections.views.chance import DICE, TESTS, Chance, tests
 from doomclock.projections.views.phrases import spins, tested
 from doomclock.projections.views.view import Button, KindView, Meter
 
@@ -45,4 +46,5 @@ VIEW = KindView(
     meters=lambda goal: (Meter("Die", goal["value"], goal["die"]),),
     describe=lambda goal: f"d{goal['die']} goal, complete at 1",
     buttons=buttons,
+    chance=Chance(tests, TESTS, settings=lambda name, _: [[StartGoal(name, die) for die in DICE]]),
 )

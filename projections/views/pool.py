@@ -1,6 +1,7 @@
 """A dice pool, as it is shown and told."""
 
 from collections.abc import Iterator
+from math import comb
 
 from doomclock.domain.countdown import Tick
 from doomclock.domain.mechanics.interval import Roll
@@ -14,13 +15,16 @@ from doomclock.domain.mechanics.pool import (
     PoolTicked,
     Replenish,
     Speed,
+    StartPool,
 )
 from doomclock.domain.messages import Event
 from doomclock.domain.values import listed
+from doomclock.projections.views.chance import Chance, Chances, Outcomes
 from doomclock.projections.views.phrases import count
 from doomclock.projections.views.view import Button, KindView, Meter, Shown
 
 _FACES_TOLD = 12
+_HANDFUL = 20
 
 
 def tell(event: Event, _: str | None) -> str:
@@ -62,6 +66,19 @@ def buttons(pool: Pool) -> Iterator[Button]:
     yield Button("Replenish a die", Replenish(pool.name, 1), "By hand")
 
 
+def outcomes(pool: Pool, _: Chances) -> Outcomes:
+    """One roll stands for all those with as many high dice: there are too many to play each."""
+    high = (7 - REMOVED_FROM[pool.speed]) / 6
+    for sixes in range(pool.dice + 1):
+        ones = pool.dice - sixes
+        yield comb(pool.dice, sixes) * high**sixes * (1 - high) ** ones, Roll(pool.name, (6,) * sixes + (1,) * ones)
+
+
+def settings(name: str, _: int) -> Iterator[list[StartPool]]:
+    for speed in REMOVED_FROM:
+        yield [StartPool(name, dice, speed) for dice in range(1, _HANDFUL + 1)]
+
+
 VIEW = KindView(
     state=Pool,
     shows="dice size speed stage every",
@@ -77,4 +94,5 @@ VIEW = KindView(
     meters=lambda pool: (Meter("Dice", pool["dice"], pool["size"]),),
     describe=describe,
     buttons=buttons,
+    chance=Chance(outcomes, settings=settings),
 )

@@ -15,8 +15,10 @@ from doomclock.domain.mechanics.scene import (
     SceneTicked,
     SceneTied,
     SceneWon,
+    StartScene,
 )
 from doomclock.domain.messages import Event
+from doomclock.projections.views.chance import DICE, TESTS, Chance, tests
 from doomclock.projections.views.phrases import spins, tested
 from doomclock.projections.views.view import Button, KindView, Meter, Shown
 
@@ -83,4 +85,10 @@ VIEW = KindView(
     meters=meters,
     describe=describe,
     buttons=buttons,
+    chance=Chance(
+        tests,
+        TESTS,
+        settings=lambda name, _: [[StartScene(name, die) for die in DICE]],
+        endings=("victory", "catastrophe", "tied"),
+    ),
 )

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from doomclock.domain.messages import Command, Event
 from doomclock.domain.state import Countdown, Part, Table
+from doomclock.projections.views.chance import Chance
 
 Shown = Mapping[str, Any]
 """A countdown as a board shows it. Meters read this and not the state, so that a consumer on NATS can draw them."""
@@ -44,7 +45,10 @@ class Voice:
 
 @dataclass(frozen=True, kw_only=True)
 class KindView(Voice):
-    """`shows` is the allow-list of the state's fields on the public board; the GM's adds `secrets`."""
+    """`shows` is the allow-list of the state's fields on the public board; the GM's adds `secrets`.
+
+    A kind with a `chance` has odds.
+    """
 
     state: type[Countdown]
     shows: str
@@ -52,6 +56,7 @@ class KindView(Voice):
     meters: Callable[[Shown], tuple[Meter, ...]]
     describe: Callable[[Shown], str]
     buttons: Callable[[Any], Iterable[Button]]
+    chance: Chance | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

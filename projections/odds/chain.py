@@ -1,0 +1,60 @@
+"""A countdown as a Markov chain, explored by playing every outcome of every state through the rules."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+from doomclock.domain.countdown import StatusChanged
+from doomclock.domain.dice import Dice
+from doomclock.domain.messages import Command
+from doomclock.domain.state import RUNNING, Countdown
+from doomclock.domain.table import KINDS
+from doomclock.projections.views.chance import Chance, Chances
+
+FIRED = "fired"
+NO_DICE = Dice(secret="", base=0)  # Every outcome brings its own faces, so the table's secret is never read.
+
+Place = int | str
+"""A running state, by its number, or an ending, by its name."""
+
+Spread = dict[Place, float]
+
+
+class Chain(NamedTuple):
+    """Where the countdown is now, and where one roll takes it from each running state."""
+
+    start: Spread
+    rows: list[Spread]
+
+
+def explore(openings: Iterable[tuple[float, Countdown]], chance: Chance, chances: Chances) -> Chain:
+    numbers: dict[Countdown, int] = {}
+    states: list[Countdown] = []
+
+    def spread(arrivals: Iterable[tuple[float, Countdown | str]]) -> Spread:
+        places: Spread = defaultdict(float)
+        for share, arrival in arrivals:
+            if isinstance(arrival, Countdown) and arrival not in numbers:
+                numbers[arrival] = len(states)
+                states.append(arrival)
+            places[arrival if isinstance(arrival, str) else numbers[arrival]] += share
+        return dict(places)
+
+    start = spread((share, state if state.status in RUNNING else state.status) for share, state in openings)
+    rows = [
+        spread((share, _play(state, command, chance)) for share, command in chance.outcomes(state, chances) if share)
+        for state in states  # Which grows as new states are found.
+    ]
+    return Chain(start, rows)
+
+
+def _play(countdown: Countdown, command: Command, chance: Chance) -> Countdown | str:
+    kind = KINDS[type(countdown)]
+    events = kind.move(countdown, command, NO_DICE)
+    for event in events:
+        if isinstance(event, StatusChanged):
+            return event.status
+        if isinstance(event, chance.fires):
+            return FIRED
+    return reduce(kind.evolve, events, countdown)

@@ -1,0 +1,80 @@
+"""The odds of one countdown, on the table or before play."""
+
+from collections.abc import Iterable
+from functools import reduce
+from itertools import islice
+from typing import NamedTuple
+
+from doomclock.domain.countdown import Start
+from doomclock.domain.messages import Command
+from doomclock.domain.refusal import Refused
+from doomclock.domain.state import RUNNING, Countdown, Table
+from doomclock.domain.table import KINDS, decide, evolve
+from doomclock.projections import gm
+from doomclock.projections.odds import solve
+from doomclock.projections.odds.chain import NO_DICE, Chain, explore
+from doomclock.projections.odds.chances import Estimates
+from doomclock.projections.odds.median import HALF, distant_median
+from doomclock.projections.views import KIND_VIEWS
+from doomclock.projections.views.chance import Chance, Chances
+
+MAX_ROLLS = 1_000
+
+Openings = list[tuple[float, Countdown]]
+"""The states that a countdown may be in, with their chances. Only a rolled start, before play, has several."""
+
+_VIEWS = {kind.starter: KIND_VIEWS[kind.state.kind()] for kind in KINDS.values()}
+
+
+class Odds(NamedTuple):
+    """`mean` is None if it may never end, and `median` if it probably never will."""
+
+    unit: str
+    mean: float | None
+    median: int | None
+    by_roll: list[float]
+    endings: dict[str, float]
+
+
+def odds(openings: Openings, chances: Chances) -> Odds:
+    chain = chain_of(openings, chances)
+    mean, endings = solve.outlook(chain)
+    by_roll = list(islice(solve.by_roll(chain), MAX_ROLLS))
+    median = next((roll for roll, ended in enumerate(by_roll, 1) if ended >= HALF), None) if by_roll else 0
+    if median is None and endings.get(solve.NEVER, 0) < HALF:
+        median = distant_median(chain)
+    chance = chance_of(openings[0][1])
+    return Odds(chance.unit, mean, median, by_roll, dict.fromkeys(chance.endings, 0.0) | endings)
+
+
+def chain_of(openings: Openings, chances: Chances) -> Chain:
+    return explore(openings, chance_of(openings[0][1]), chances)
+
+
+def before_play(start: Start) -> Openings:
+    chance = _VIEWS[type(start)].chance
+    ways = chance.openings(start) if chance else [(1.0, [start])]
+    return [(share, played(Table(), commands).find(start.name)) for share, commands in ways]
+
+
+def played(table: Table, commands: Iterable[Command]) -> Table:
+    for command in commands:
+        table = reduce(evolve, decide(table, command, NO_DICE), table)
+    return table
+
+
+def running_by_chance(table: Table) -> list[tuple[Countdown, Chance]]:
+    running = (countdown for countdown in table.countdowns.values() if countdown.status in RUNNING)
+    return [(countdown, chance) for countdown in running if (chance := _chance(countdown))]
+
+
+def chance_of(countdown: Countdown) -> Chance:
+    if chance := _chance(countdown):
+        return chance
+    what = KIND_VIEWS[countdown.kind()].describe(gm.show(countdown))
+    raise Refused("wrong_kind", f'"{countdown.name}" ({what}) has no odds, because it does not end by chance.')
+
+
+def _chance(countdown: Countdown) -> Chance | None:
+    chance = KIND_VIEWS[countdown.kind()].chance
+    return chance if chance and any(chance.outcomes(countdown, Estimates().of(chance))) else None
