@@ -1,11 +1,13 @@
 """Follows the log, so that listeners hear of every record, whichever process wrote it."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from doomclock.adapters.service import Service
+from doomclock.domain.record import UnreadableRecord
 from doomclock.domain.refusal import Refused
 from doomclock.projections import gm, public
 from doomclock.projections.gm import Board, Told
@@ -45,10 +47,18 @@ async def follow(service: Service, *, shared: bool = False) -> AsyncIterator[Cha
 
 async def _changes(service: Service, records: AsyncIterator[tuple[str, bytes]]) -> AsyncIterator[Change]:
     async for table, line in records:
-        try:
-            moment = await service.moment(table, line)
-        except Refused as refusal:
-            log.warning("a record could not be published", extra={"table": table, "cause": refusal.message})
-            continue
-        if moment.record.seq:
+        moment = await _moment(service, table, line)
+        if moment and moment.record.seq:
             yield Change(table, moment)
+
+
+async def _moment(service: Service, table: str, line: bytes) -> Moment | None:
+    """Wait out a fault of the store, since this may be a table's last record. Pass over one that cannot be read."""
+    while True:
+        try:
+            return await service.moment(table, line)
+        except Refused as refusal:
+            log.warning("a record cannot be published", extra={"table": table, "cause": refusal.message})
+            if refusal.code != "unavailable" or isinstance(refusal, UnreadableRecord):
+                return None
+        await asyncio.sleep(0.25)

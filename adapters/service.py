@@ -5,7 +5,7 @@ import os
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -27,13 +27,6 @@ from doomclock.projections.replies import Reply
 
 MAX_BOARD_BYTES = 256 * 1024
 OPEN_TABLES = 1024
-
-
-class Player(NamedTuple):
-    """Who sits in a seat. `seat` sets this player's command ids apart from everyone else's."""
-
-    name: str
-    seat: str
 
 
 def now() -> datetime:
@@ -70,28 +63,29 @@ class Service:
         self._secrets = secrets
         self._open: OrderedDict[str, _OpenTable] = OrderedDict()
 
-    async def answer(self, table: str, given: str | bytes | Mapping[str, Any], player: Player | None = None) -> Reply:
+    async def answer(self, table: str, given: str | bytes | Mapping[str, Any], player: str | None = None) -> Reply:
         """The reply to a command as it came off the wire, refusals included."""
         try:
             return await self.submit(table, parse(given), player)
         except Refused as refusal:
             return replies.refused(refusal)
 
-    async def submit(self, table: str, request: Request, player: Player | None = None) -> Reply:
+    async def submit(self, table: str, request: Request, player: str | None = None) -> Reply:
         """The reply to an accepted command, once its record is durable. Raises `Refused` otherwise."""
         opened = self._opened(table)
         if player and (request.expect is not None or not isinstance(request.command, seat.COMMANDS)):
             raise seat.forbidden()
         id = request.id or os.urandom(8).hex()
+        own_id = f"seat:{player}:{id}" if player else id  # A player must not be able to probe the GM's ids.
         try:
             async with asyncio.timeout(self._patience), opened.turn:
-                return await self._commit(opened, request, f"{player.seat}:{id}" if player else id, player)
+                return await self._commit(opened, request, own_id, player)
         except TimeoutError:
             cause = "The store did not answer in time."
         except Refused as refusal:
             if refusal.code != "unavailable":
                 raise
-            cause = "The table cannot be reached." if player else refusal.message
+            cause = (refusal.in_public() if player else refusal).message
         raise Refused("unavailable", f"{cause} A retry with the same id is safe: id={id}", id)
 
     async def chronicle(self, table: str) -> Chronicle:
@@ -103,6 +97,13 @@ class Service:
     async def board(self, table: str, *, at: int | None = None, in_public: bool = False) -> Board:
         chronicle = await self.chronicle(table)
         return await _board(chronicle, chronicle.seq if at is None else at, in_public)
+
+    async def public_board(self, table: str) -> Board:
+        """The board for a caller who may be anyone, so that even its refusal holds nothing of the GM's."""
+        try:
+            return await self.board(table, in_public=True)
+        except Refused as refusal:
+            raise refusal.in_public() from None
 
     async def moment(self, table: str, line: bytes) -> Moment:
         """The moment of a record that a follower of the store was given."""
@@ -118,14 +119,14 @@ class Service:
         self._open.move_to_end(name)
         return self._open[name]
 
-    async def _commit(self, opened: _OpenTable, request: Request, id: str, player: Player | None) -> Reply:
+    async def _commit(self, opened: _OpenTable, request: Request, id: str, player: str | None) -> Reply:
         """Decide on what is already known of the table, and let the append find out if that was stale.
 
         A refusal has no append to vouch for it, so it stands only if the log turns out not to have moved.
         """
         chronicle = opened.chronicle
         if player:
-            request = replace(request, by=player.name)
+            request = replace(request, by=player)
         if not chronicle.latest:
             await chronicle.refresh()
         while True:
@@ -145,7 +146,7 @@ class Service:
             await chronicle.refresh()
 
     async def _draft(
-        self, chronicle: Chronicle, last: Entry | None, request: Request, id: str, player: Player | None
+        self, chronicle: Chronicle, last: Entry | None, request: Request, id: str, player: str | None
     ) -> tuple[list[bytes], Moment]:
         """The lines that a command would append after `last`, and the moment that they would make."""
         at = self._clock().isoformat(timespec="milliseconds").replace("+00:00", "Z")
@@ -171,7 +172,7 @@ class Service:
             base = before if ruled.base == previous.tip else await chronicle.state(ruled.base)
         else:
             dice_table = replace(before, secret=self._throwaway) if self._throwaway else before
-            ruled, base = ruling.play(dice_table, previous, command, player.name if player else None), before
+            ruled, base = ruling.play(dice_table, previous, command, player), before
 
         record = Record(
             v=FORMAT,
@@ -196,7 +197,7 @@ class Service:
         return [*lines, encode(moment.record)], moment
 
 
-def _reply(table: str, moment: Moment, line: bytes, request: Request, player: Player | None) -> Reply:
+def _reply(table: str, moment: Moment, line: bytes, request: Request, player: str | None) -> Reply:
     record = moment.record
     board = gm.board(table, record.seq, moment.after)
     _check_size(table, moment, line, board)
@@ -217,7 +218,7 @@ def _check_size(table: str, moment: Moment, line: bytes, board: Board) -> None:
         raise Refused("too_large", f"A board is at most {MAX_BOARD_BYTES // 1024} KiB: clear something from it first.")
 
 
-async def _repeated(chronicle: Chronicle, earlier: Record, request: Request, player: Player | None) -> Reply:
+async def _repeated(chronicle: Chronicle, earlier: Record, request: Request, player: str | None) -> Reply:
     if (command_of(earlier), earlier.by) != (request.command, request.by):
         raise Refused("conflict", f"The id {request.id} was already used for another command. Give this one a new id.")
     await chronicle.refresh()

@@ -32,6 +32,10 @@ class Refused(Exception):
     def __str__(self) -> str:
         return self.message
 
+    def in_public(self) -> "Refused":
+        """A store's fault names paths and record numbers, which are the GM's alone."""
+        return Refused(self.code, "The table cannot be reached just now.") if self.code == "unavailable" else self
+
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A sentence to append to a refusal, or nothing when no known word is close."""

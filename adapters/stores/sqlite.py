@@ -7,6 +7,7 @@ So that waiting for another process blocks nobody, a busy file is retried with `
 import asyncio
 import contextlib
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
@@ -19,6 +20,7 @@ APPLICATION_ID = int.from_bytes(b"DOOM")
 SCHEMA_VERSION = 1
 PATIENCE = 4.0
 POLL = 0.01
+_ROOM = 1024 * 1024
 
 _SCHEMA = (
     """CREATE TABLE records (
@@ -29,6 +31,7 @@ _SCHEMA = (
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
 _INSERT = "INSERT INTO records (name, seq, record) VALUES (?, ?, ?)"
+_LINES = "SELECT CAST(record AS BLOB) FROM records"  # A row that was edited by hand has become text.
 # Hops along the index from one name to the next, where DISTINCT would read every record.
 _TABLES = """WITH RECURSIVE names (name) AS (
     SELECT min(name) FROM records
@@ -88,14 +91,10 @@ class SqliteStore:
         return appended
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
-        return await self._column(
-            "SELECT record FROM records WHERE name = ? AND seq >= ? ORDER BY seq LIMIT ?", table, start, limit
-        )
+        return await self._column(f"{_LINES} WHERE name = ? AND seq >= ? ORDER BY seq LIMIT ?", table, start, limit)
 
     async def last(self, table: str) -> bytes | None:
-        return next(
-            iter(await self._column("SELECT record FROM records WHERE name = ? ORDER BY seq DESC LIMIT 1", table)), None
-        )
+        return next(iter(await self._column(f"{_LINES} WHERE name = ? ORDER BY seq DESC LIMIT 1", table)), None)
 
     async def tables(self) -> list[str]:
         return await self._column(_TABLES)
@@ -123,14 +122,18 @@ class SqliteStore:
             raise Refused(
                 "unavailable", f"The store {self._path} has been moved or deleted. Export its tables before stopping."
             )
-        await self.put("health", str(time.time()).encode())
+        if self._path and shutil.disk_usage(self._path).free < _ROOM:
+            raise Refused("unavailable", f"The store {self._path} {_CAUSES[sqlite3.SQLITE_FULL]}.")
+        await self.delete("")  # Needs the write lock, and changes nothing.
 
     async def close(self) -> None:
         self._db.close()
 
     async def _records_after(self, position: int) -> AsyncIterator[tuple[str, bytes]]:
         """This connection's appends wake the follower at once; another process's are found by the next poll."""
-        query = "SELECT position, name, record FROM records WHERE position > ? ORDER BY position LIMIT 256"
+        query = (
+            "SELECT position, name, CAST(record AS BLOB) FROM records WHERE position > ? ORDER BY position LIMIT 256"
+        )
         woken = asyncio.Event()
         self._followers.add(woken)
         try:

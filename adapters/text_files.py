@@ -1,0 +1,74 @@
+"""The public board as small files, one value each, for OBS's text sources."""
+
+import logging
+import re
+from hashlib import sha256
+from pathlib import Path
+
+from doomclock.adapters.feed import Change
+from doomclock.domain.values import fold
+from doomclock.projections.gm import Board
+from doomclock.projections.views import KIND_VIEWS, PART_VIEWS
+from doomclock.projections.views.view import Meter, Shown
+
+log = logging.getLogger("doomclock.text")
+_ALWAYS = ("destiny.txt", "doom.txt", "fear.txt", "caption.txt", "board.txt")
+
+
+class TextFiles:
+    def __init__(self, folder: Path, table: str) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder = folder
+        self._table = table
+        left_over = (path.name for path in folder.glob("countdown-*.txt"))
+        self._written: dict[str, str | None] = dict.fromkeys([*_ALWAYS, *left_over])
+
+    def show(self, change: Change) -> None:
+        if change.table == self._table and change.public_events:
+            self.write(change.public_board, " ".join(event["text"] for event in change.public_events))
+
+    def write(self, board: Board, caption: str = "") -> None:
+        """What has left the board is emptied and not deleted, because OBS keeps showing a file that has gone."""
+        wanted = {**dict.fromkeys(self._written, ""), **values(board), "caption.txt": caption}
+        for name, text in wanted.items():
+            if self._written.get(name) != text:
+                self._write(name, text)
+
+    def _write(self, name: str, text: str) -> None:
+        draft = self._folder / ".draft"
+        try:
+            draft.write_text(text, "utf-8")
+            draft.replace(self._folder / name)
+        except OSError as error:  # The next change tries again.
+            log.warning("a text file cannot be written", extra={"cause": error.strerror})
+        else:
+            self._written[name] = text
+
+
+def values(board: Board) -> dict[str, str]:
+    pools = [meter for view in PART_VIEWS for meter in view.meters(board[view.key])]
+    files = {f"{meter.label.lower()}.txt": str(meter.value) for meter in pools}
+    lines = [_reading(meter) for meter in pools]
+    for countdown in board["countdowns"]:
+        stem = f"countdown-{_slug(countdown['name'])}"
+        meters = _meters(countdown)
+        status = [] if countdown["status"] == "running" else [countdown["status"]]
+        lines.append("  ".join([countdown["name"], *map(_reading, meters), *status]))
+        files |= {f"{stem}.txt": lines[-1], f"{stem}.status.txt": countdown["status"]}
+        files |= {f"{stem}.{meter.label.lower()}.txt": str(meter.value) for meter in meters}
+    return {**files, "board.txt": "\n".join(lines)}
+
+
+def _meters(countdown: Shown) -> tuple[Meter, ...]:
+    return KIND_VIEWS[countdown["kind"]].meters(countdown) if "kind" in countdown else ()
+
+
+def _reading(meter: Meter) -> str:
+    return f"{meter.label} {meter.value}" + ("" if meter.most is None else f"/{meter.most}")
+
+
+def _slug(name: str) -> str:
+    """Letters, digits and hyphens. Where that loses part of the name, a hash keeps two names apart."""
+    folded = fold(name)
+    slug = "-".join(re.findall(r"[^\W_]+", folded))[:40]
+    return slug if slug.replace("-", " ") == folded else f"{slug}_{sha256(folded.encode()).hexdigest()[:8]}"

@@ -1,0 +1,129 @@
+"""Who is asking, and how they are answered."""
+
+import asyncio
+import hmac
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
+
+from doomclock.adapters.language.parse import MAX_COMMAND_BYTES, table_name, too_long
+from doomclock.adapters.service import Service
+from doomclock.adapters.tokens import Seats
+from doomclock.domain.refusal import Code, Refused
+from doomclock.projections import replies
+
+BODY_PATIENCE = 10.0
+STATUS: dict[Code, int] = {
+    "bad_command": 400,
+    "forbidden": 403,
+    "unknown_name": 404,
+    "too_large": 413,
+    "unavailable": 503,
+}
+
+
+@dataclass(frozen=True)
+class Site:
+    """What every route works with. `share` is the address at which other devices reach this service."""
+
+    service: Service
+    token: str
+    share: str
+    health: Callable[[], Awaitable[dict[str, str]]]
+
+
+class Visitor(NamedTuple):
+    gm: bool = False
+    player: str | None = None
+
+
+class NoToken(Refused):
+    def __init__(self, message: str) -> None:
+        super().__init__("forbidden", message)
+
+
+def site(connection: HTTPConnection) -> Site:
+    found: Site = connection.app.state.site
+    return found
+
+
+def table_of(connection: HTTPConnection) -> str:
+    return table_name(connection.path_params["table"])
+
+
+async def identify(connection: HTTPConnection, token: str) -> Visitor:
+    here = site(connection)
+    if hmac.compare_digest(token.encode(errors="replace"), here.token.encode()):
+        return Visitor(gm=True)
+    if "table" in connection.path_params:
+        try:
+            player = await Seats(here.service.store, table_of(connection)).player(token)
+        except Refused as refusal:
+            raise refusal.in_public() from None
+        if player:
+            return Visitor(player=player)
+    raise NoToken("That token is not the GM's or a seat's at this table. It may have been revoked: ask for a new link.")
+
+
+async def visitor(request: Request) -> Visitor:
+    """Anonymous without a token, and refused with a wrong one."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return await identify(request, token.strip()) if scheme.lower() == "bearer" else Visitor()
+
+
+async def require_token(request: Request) -> Visitor:
+    found = await visitor(request)
+    if found == Visitor():
+        raise NoToken("This needs a token: send the header `Authorization: Bearer TOKEN`.")
+    return found
+
+
+async def require_gm(request: Request) -> None:
+    if not (await require_token(request)).gm:
+        raise Refused("forbidden", "That is for the GM alone.")
+
+
+async def body(request: Request) -> bytes:
+    """Read no further than the limit, whatever length the request claims."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > MAX_COMMAND_BYTES:
+        raise too_long()
+    received = b""
+    try:
+        async with asyncio.timeout(BODY_PATIENCE):
+            async for chunk in request.stream():
+                if len(received := received + chunk) > MAX_COMMAND_BYTES:
+                    raise too_long()
+    except TimeoutError:
+        raise Refused("bad_command", f"The request's body did not arrive within {BODY_PATIENCE:.0f} seconds.") from None
+    return received
+
+
+def number(request: Request, name: str, default: int | None = None) -> int | None:
+    """A whole number from the query string."""
+    typed = request.query_params.get(name)
+    if typed is None:
+        return default
+    if not (typed.isascii() and typed.isdecimal() and len(typed) < 19):
+        raise Refused("bad_command", f"`{name}` takes a whole number from 0 up.")
+    return int(typed)
+
+
+def flag(request: Request, name: str) -> bool:
+    return request.query_params.get(name, "false").lower() not in ("false", "0", "no")
+
+
+def json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+def refusal_response(refusal: Refused) -> Response:
+    """Any route may simply raise `Refused`. What the table's state refuses is a 409."""
+    response = json(replies.refused(refusal), 401 if isinstance(refusal, NoToken) else STATUS.get(refusal.code, 409))
+    if isinstance(refusal, NoToken):
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response

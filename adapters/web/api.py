@@ -1,0 +1,45 @@
+"""Commands, boards, tables and health over HTTP."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from doomclock.adapters import logs
+from doomclock.adapters.web import access
+from doomclock.adapters.web.access import STATUS, site, table_of
+
+
+async def command(request: Request) -> Response:
+    visitor, table = await access.require_token(request), table_of(request)
+    reply = await site(request).service.answer(table, await access.body(request), visitor.player)
+    logs.answered("http", table, reply)
+    return access.json(reply, 200 if reply["ok"] else STATUS.get(reply["error"]["code"], 409))
+
+
+async def board(request: Request) -> Response:
+    service, table = site(request).service, table_of(request)
+    at = access.number(request, "at")
+    if at is not None:
+        await access.require_gm(request)  # Record numbers count hidden commands too.
+    elif not (await access.visitor(request)).gm:
+        return access.json(await service.public_board(table))
+    return access.json(await service.board(table, at=at, in_public=access.flag(request, "public")))
+
+
+async def tables(request: Request) -> Response:
+    await access.require_gm(request)
+    return access.json({"tables": await site(request).service.store.tables()})
+
+
+async def health(request: Request) -> Response:
+    parts = await site(request).health()
+    ok = all(state in ("ok", "off") for state in parts.values())
+    return access.json({"ok": ok, **parts}, 200 if ok else 503)
+
+
+ROUTES = [
+    Route("/api/tables/{table}/commands", command, methods=["POST"]),
+    Route("/api/tables/{table}/board", board),
+    Route("/api/tables", tables),
+    Route("/healthz", health),
+]

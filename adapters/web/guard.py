@@ -1,0 +1,70 @@
+"""Keeps other sites out. A page elsewhere shows itself in `Origin`, and a rebound DNS name in `Host`."""
+
+import ipaddress
+from collections.abc import Collection
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from doomclock.adapters.web.access import refusal_response
+from doomclock.domain.refusal import Refused
+
+# A file opened in OBS, or in a browser. Like an origin that the GM allows, it may only watch the public board.
+LOCAL_FILES = ("http://absolute", "file://", "null")
+# OBS applies a source's custom CSS as an inline style.
+_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'"
+)
+_ALWAYS = [
+    (b"cache-control", b"no-store"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+def is_foreign(headers: Headers) -> bool:
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2].lower() != headers.get("host", "").lower()
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str]) -> None:
+        self._app = app
+        self._hosts = {"localhost", *(host.lower() for host in hosts)}
+        self._origins = {*LOCAL_FILES, *(origin.lower().rstrip("/") for origin in origins)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *_ALWAYS, (b"content-security-policy", policy)]
+            await send(message)
+
+        objection = self._objection(scope)
+        if scope["type"] == "websocket":
+            return await (send({"type": "websocket.close"}) if objection else self._app(scope, receive, send))
+        # An overlay is meant to be framed. A framed console could be clicked through a disguise.
+        policy = (_POLICY + ("" if scope["path"].startswith("/overlay/") else "; frame-ancestors 'none'")).encode()
+        app = refusal_response(Refused("forbidden", objection)) if objection else self._app
+        return await app(scope, receive, send_with_headers)
+
+    def _objection(self, scope: Scope) -> str | None:
+        headers = Headers(scope=scope)
+        if not self._knows(headers.get("host", "localhost")):
+            return "That host name is not this service's. Use its IP address, or start it with --allow-host NAME."
+        if not is_foreign(headers):
+            return None
+        watching = scope.get("method", "GET") in ("GET", "HEAD") and "authorization" not in headers
+        if watching and headers["origin"].lower() in self._origins:
+            return None
+        return "A page on another site cannot use this service. With --allow-origin it may watch the public board."
+
+    def _knows(self, host: str) -> bool:
+        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+        if name.lower() in self._hosts:
+            return True
+        try:
+            ipaddress.ip_address(name)  # Only a name can be rebound.
+        except ValueError:
+            return False
+        return True

@@ -1,0 +1,136 @@
+"""Boards over WebSocket. Each viewer has a backlog and a task of its own, so that a stalled one slows nobody."""
+
+import asyncio
+import contextlib
+from collections import deque
+from typing import NamedTuple
+
+import msgspec
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from doomclock.adapters.feed import Change
+from doomclock.adapters.web import access
+from doomclock.adapters.web.guard import is_foreign
+from doomclock.domain.refusal import Refused
+from doomclock.projections.gm import Board, Told
+
+MAX_VIEWERS = 4096
+MAX_FRAME_BYTES = 4096
+BACKLOG = 128  # Every frame holds the whole board, so a viewer that falls further behind loses only animations.
+POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013
+
+
+class ClientMessage(msgspec.Struct, forbid_unknown_fields=True):
+    """A token asks for the GM's board, and `ping` for a `pong`, by which a page can tell that it is still connected."""
+
+    token: str | None = None
+    ping: bool = False
+
+
+class Frame(NamedTuple):
+    position: int
+    text: str
+
+
+def frame(board: Board, events: list[Told]) -> Frame:
+    return Frame(
+        board.get("seq") or board.get("version", 0), msgspec.json.encode({"board": board, "events": events}).decode()
+    )
+
+
+class Viewer:
+    def __init__(self, socket: WebSocket, table: str) -> None:
+        self.gm = False
+        self._socket = socket
+        self._table = table
+        self._backlog: deque[Frame] = deque(maxlen=BACKLOG)
+        self._due = asyncio.Event()
+
+    def offer(self, news: Frame) -> None:
+        self._backlog.append(news)
+        self._due.set()
+
+    async def attend(self) -> None:
+        """Until the client leaves. Each token that it sends starts the sending afresh, with a board."""
+        while True:
+            self._backlog.clear()
+            shown = await self._greet()
+            sending = asyncio.create_task(self._send_after(shown))
+            try:
+                token = await self._next_token()
+            finally:
+                sending.cancel()
+            if is_foreign(self._socket.headers):
+                raise Refused("forbidden", "A page on another site may only watch the public board.")
+            self.gm = (await access.identify(self._socket, token)).gm
+
+    async def _greet(self) -> int:
+        service = access.site(self._socket).service
+        greeting = frame(await (service.board if self.gm else service.public_board)(self._table), [])
+        await self._socket.send_text(greeting.text)
+        return greeting.position
+
+    async def _send_after(self, shown: int) -> None:
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+            while await self._due.wait():
+                self._due.clear()
+                while self._backlog:
+                    if (news := self._backlog.popleft()).position > shown:
+                        shown = news.position
+                        await self._socket.send_text(news.text)
+
+    async def _next_token(self) -> str:
+        while (received := await self._socket.receive())["type"] == "websocket.receive":
+            try:
+                message = msgspec.json.decode(received.get("text") or received.get("bytes") or "", type=ClientMessage)
+            except (msgspec.DecodeError, UnicodeError, RecursionError):
+                raise Refused("bad_command", 'Send {"token": …} or {"ping": true}. Commands go by POST.') from None
+            if message.token is not None:
+                return message.token
+            if message.ping:
+                await self._socket.send_text('{"pong":true}')
+        raise WebSocketDisconnect
+
+
+class Audience:
+    """Everyone who is watching through this worker."""
+
+    def __init__(self) -> None:
+        self._viewers: dict[str, set[Viewer]] = {}
+        self._count = 0
+
+    def show(self, change: Change) -> None:
+        """Each audience's frame is encoded once, however many it goes to."""
+        viewers = self._viewers.get(change.table, ())
+        if (public := [viewer for viewer in viewers if not viewer.gm]) and change.public_events:
+            _offer(public, frame(change.public_board, change.public_events))
+        if gms := [viewer for viewer in viewers if viewer.gm]:
+            _offer(gms, frame(change.gm_board, change.gm_events))
+
+    async def admit(self, socket: WebSocket) -> None:
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+            await socket.accept()
+            try:
+                await self._seat(socket, access.table_of(socket))
+            except Refused as refusal:
+                code = TRY_AGAIN_LATER if refusal.code == "unavailable" else POLICY_VIOLATION
+                await socket.close(code, refusal.message.encode()[:120].decode(errors="ignore"))
+
+    async def _seat(self, socket: WebSocket, table: str) -> None:
+        if self._count >= MAX_VIEWERS:
+            raise Refused("unavailable", f"This worker has its limit of {MAX_VIEWERS:,} viewers.")
+        viewer = Viewer(socket, table)
+        self._viewers.setdefault(table, set()).add(viewer)
+        self._count += 1
+        try:
+            await viewer.attend()
+        finally:
+            self._count -= 1
+            self._viewers[table].discard(viewer)
+            if not self._viewers[table]:
+                del self._viewers[table]
+
+
+def _offer(viewers: list[Viewer], news: Frame) -> None:
+    for viewer in viewers:
+        viewer.offer(news)

@@ -1,0 +1,45 @@
+"""The pages: plain files, the same for every table."""
+
+import mimetypes
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from doomclock import schemas
+from doomclock.adapters.web.access import table_of
+
+STATIC = Path(__file__).parent / "static"
+SCHEMAS = Path(schemas.__file__).parent
+
+# Some Windows registries call a script plain text, which a browser then refuses to run as a module.
+mimetypes.add_type("text/javascript", ".js")
+
+
+def _page(name: str) -> Callable[[Request], Awaitable[Response]]:
+    async def serve(request: Request) -> Response:
+        table_of(request)
+        return FileResponse(STATIC / name / "index.html")
+
+    return serve
+
+
+async def openapi(_: Request) -> Response:
+    return FileResponse(SCHEMAS / "openapi.json")
+
+
+async def front_door(_: Request) -> Response:
+    return RedirectResponse("/console/main")
+
+
+ROUTES = [
+    Route("/", front_door),
+    Route("/overlay/{table}", _page("overlay")),
+    Route("/console/{table}", _page("console")),
+    Route("/seat/{table}", _page("seat")),
+    Route("/openapi.json", openapi),
+    Mount("/static", StaticFiles(directory=STATIC)),
+]

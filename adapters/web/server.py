@@ -1,0 +1,82 @@
+"""The web application, and uvicorn running it inside the service's own event loop."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import AsyncIterator, Collection, Iterator
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import WebSocketRoute
+from starlette.types import ASGIApp
+
+from doomclock.adapters.web import access, api, console, downloads, loader, odds, pages, seats
+from doomclock.adapters.web.access import Site
+from doomclock.adapters.web.guard import Guard
+from doomclock.adapters.web.live import MAX_FRAME_BYTES, MAX_VIEWERS, Audience
+from doomclock.domain.refusal import Refused
+from doomclock.projections import replies
+
+MAX_CONNECTIONS = MAX_VIEWERS + 512  # A full house must leave room for the GM.
+
+
+def application(site: Site, audience: Audience, hosts: Collection[str], origins: Collection[str]) -> ASGIApp:
+    routes = [route for module in (api, seats, console, odds, downloads, loader, pages) for route in module.ROUTES]
+    app = Starlette(
+        routes=[*routes, WebSocketRoute("/api/tables/{table}/live", audience.admit)],
+        exception_handlers=dict.fromkeys((Refused, HTTPException, ClientDisconnect), _refuse),
+    )
+    app.state.site = site
+    return Guard(app, hosts, origins)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        refusal = Refused("bad_command", f"{error.detail}. The routes and their methods are in /openapi.json.")
+        response = access.json(replies.refused(refusal), error.status_code)
+        response.headers.update(error.headers or {})
+        return response
+    return access.refusal_response(error if isinstance(error, Refused) else Refused("bad_command", "The client left."))
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # The service decides when to stop, and in what order.
+
+
+@contextlib.asynccontextmanager
+async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+    """On leaving, answers the requests that it has and closes every WebSocket."""
+    _allow_open_files(MAX_CONNECTIONS + 256)
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        limit_concurrency=MAX_CONNECTIONS,
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,  # It would compress the same frame again for every viewer.
+        timeout_graceful_shutdown=5,
+    )
+    server = _Server(config)
+    running = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await running
+
+
+def _allow_open_files(wanted: int) -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):  # Windows has no such limit.
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

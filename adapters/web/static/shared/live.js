@@ -1,0 +1,53 @@
+// A table's boards over WebSocket, for every page. It reconnects for ever.
+
+const PING_EVERY = 4000;
+const LONGEST_WAIT = 2000;
+const POLICY_VIOLATION = 1008;
+
+/** The table that a page's address names: /overlay/main gives "main". */
+export function tableOfPage() {
+  return decodeURIComponent(location.pathname.split("/")[2]).toLowerCase();
+}
+
+/**
+ * Calls onBoard(board, events) on connecting, with no events, and after each change.
+ * onStatus hears "live", "offline" or, when the service turns the token down, "refused".
+ * With `gm`, the public board that comes before the token is accepted is passed over.
+ */
+export function follow(table, { onBoard, onStatus = () => {}, token = null, gm = false }) {
+  const address = `${location.origin.replace("http", "ws")}/api/tables/${table}/live`;
+  let wait = 250;
+
+  function connect() {
+    const socket = new WebSocket(address);
+    let heard = true;
+    // A connection that dies silently, as when a phone sleeps, is never closed by the browser.
+    const pinging = setInterval(() => {
+      if (!heard) return reconnect("offline");
+      heard = false;
+      if (socket.readyState === WebSocket.OPEN) socket.send('{"ping":true}');
+    }, PING_EVERY);
+
+    function reconnect(status) {
+      clearInterval(pinging);
+      socket.onopen = socket.onmessage = socket.onclose = null;
+      socket.close();
+      onStatus(status);
+      wait = status === "refused" ? LONGEST_WAIT : Math.min(wait * 2, LONGEST_WAIT);
+      setTimeout(connect, wait * (0.5 + Math.random() / 2));
+    }
+
+    socket.onopen = () => token && socket.send(JSON.stringify({ token }));
+    socket.onclose = ({ code }) => reconnect(code === POLICY_VIOLATION ? "refused" : "offline");
+    socket.onmessage = ({ data }) => {
+      heard = true;
+      const { board, events } = JSON.parse(data);
+      if (!board || (gm && !("seq" in board))) return;
+      wait = 125;
+      onStatus("live");
+      onBoard(board, events);
+    };
+  }
+
+  connect();
+}
