@@ -1,12 +1,15 @@
 """One way to connect to NATS, for the service, the JetStream store and `watch`."""
 
 import asyncio
+import contextlib
 import logging
 import ssl
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from nats.aio.client import Client
+from nats.aio.msg import Msg
 from nats.errors import Error
 
 from doomclock.adapters.stores.location import NatsAccess
@@ -14,6 +17,7 @@ from doomclock.domain.refusal import Refused
 
 log = logging.getLogger("doomclock.nats")
 FIRST_CONNECTION = 3.0
+LAST_WORDS = 0.5
 
 
 async def connect(
@@ -42,19 +46,46 @@ async def connect(
                 # By default a paused server goes unnoticed for minutes.
                 ping_interval=1,
                 max_outstanding_pings=2,
-                user_credentials=str(access.creds) if access.creds else None,
+                user_credentials=_credentials(access.creds) if access.creds else None,
                 tls=_tls(access),
             )
     except (Error, OSError, ValueError) as error:
         cause = errors[0] if errors else error
+        await disconnect(client)
         raise Refused("unavailable", f"NATS at {shown(urls)} cannot be reached: {str(cause) or 'no answer'}.") from None
     return client
+
+
+async def disconnect(client: Client) -> None:
+    """Close a client in any state. Left to itself, it raises if its server is gone and waits if that is paused."""
+    with contextlib.suppress(Error, OSError, RuntimeError):
+        async with asyncio.timeout(LAST_WORDS):
+            await client.close()
+
+
+async def request(client: Client, subject: str, data: bytes, seconds: float, headers: dict[str, str] | None) -> Msg:
+    """`client.request`, which on Python 3.11 swallows a cancellation that arrives together with the reply."""
+    task = asyncio.current_task()
+    cancellations = task.cancelling() if task else 0
+    try:
+        return await client.request(subject, data, seconds, headers=headers)
+    finally:
+        if task and task.cancelling() > cancellations:
+            raise asyncio.CancelledError
 
 
 def shown(urls: str) -> str:
     """The URLs without their passwords."""
     parts = (urlsplit(url.strip() if "://" in url else f"nats://{url.strip()}") for url in urls.split(","))
     return ",".join(f"{part.scheme}://{part.netloc.rpartition('@')[2]}" for part in parts)
+
+
+def _credentials(path: Path) -> str:
+    """nats-py reads for ever in search of a part that the file lacks."""
+    text = path.read_bytes()
+    if b"BEGIN NATS USER JWT" not in text or b"BEGIN USER NKEY SEED" not in text:
+        raise ValueError(f"{path} is not a credentials file, with a user's JWT and seed")
+    return str(path)
 
 
 def _tls(access: NatsAccess) -> ssl.SSLContext | None:

@@ -1,0 +1,83 @@
+"""Logs in a JetStream stream, which any number of workers on any number of machines may share."""
+
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import aclosing
+from functools import lru_cache, partial
+
+from doomclock.adapters.nats.connection import connect, disconnect, shown
+from doomclock.adapters.stores import jetstream_consumers as consumers
+from doomclock.adapters.stores import jetstream_streams as streams
+from doomclock.adapters.stores.jetstream_api import Api, Json, Setback
+from doomclock.adapters.stores.jetstream_bucket import Bucket
+from doomclock.adapters.stores.jetstream_log import Log, seq_of
+from doomclock.adapters.stores.jetstream_streams import LOGS
+from doomclock.adapters.stores.location import Location
+from doomclock.adapters.stores.sqlite import SqliteStore
+from doomclock.adapters.stores.store import Store
+
+REMEMBERED_TABLES = 4096
+
+
+class JetStreamStore(Bucket):
+    def __init__(self, api: Api, stream: str) -> None:
+        super().__init__(api)
+        self._stream = stream
+        self._log = lru_cache(REMEMBERED_TABLES)(partial(Log, api, stream))
+
+    @classmethod
+    async def open(cls, location: Location, *, create: bool = True) -> Store:
+        """Without `create`, an account that has no stream yet is left so, and an empty store stands in for it."""
+        started = time.monotonic()
+        client = await connect(str(location), location.access, name="doomclock store")
+        api, stream = Api(client, shown(str(location)), started), None
+        try:
+            stream = await streams.prepare(api, location.replicas, create=create)
+        finally:
+            if not stream:
+                await disconnect(client)
+        return cls(api, stream) if stream else await SqliteStore.open(None)
+
+    async def append(self, table: str, seq: int, lines: Sequence[bytes]) -> bool:
+        return await self._log(table).extend(seq, lines)
+
+    async def extend(self, table: str, seq: int, lines: Callable[[], Iterable[bytes]]) -> bool:
+        """Record by record, so a failure leaves a prefix of the lines, onto which the import can be run again."""
+        return await self._log(table).extend(seq, lines())
+
+    async def read(self, table: str, start: int, limit: int) -> list[bytes]:
+        return await self._log(table).read(start, limit)
+
+    async def last(self, table: str) -> bytes | None:
+        return await self._log(table).last()
+
+    async def tables(self) -> list[str]:
+        names = [subject.removeprefix(LOGS) for subject in await self._api.subjects(self._stream, f"{LOGS}*")]
+        return [name for name in names if await self.last(name)]
+
+    async def follow(self, *, shared: bool = False) -> AsyncIterator[tuple[str, bytes]]:
+        now = (await self._api.persist(self._describe))["state"]["last_seq"]
+        if shared:
+            await self._api.persist(lambda: consumers.join(self._api, self._stream, now))
+        return self._records((consumers.share if shared else consumers.every)(self._api, self._stream, now))
+
+    async def check(self) -> None:
+        streams.vet(self._api, (await self._api.persist(self._describe))["config"])  # Its limits can be changed.
+        await self.touch()
+
+    async def close(self) -> None:
+        await disconnect(self._api.client)
+
+    async def _describe(self) -> Json:
+        info = await self._api.ask(f"STREAM.INFO.{self._stream}")
+        if info["config"]["num_replicas"] > 1 and not info.get("cluster", {}).get("leader"):
+            raise Setback("its stream has no leader, as in a failover or with no quorum")
+        return info
+
+    async def _records(self, messages: consumers.Messages) -> AsyncIterator[tuple[str, bytes]]:
+        async with aclosing(messages):
+            async for message in messages:
+                if (seq := seq_of(message)) is not None:
+                    table = message.subject.removeprefix(LOGS)
+                    self._log(table).saw(seq, message.position)
+                    yield table, message.data
