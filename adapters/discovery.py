@@ -2,8 +2,9 @@
 
 import contextlib
 import os
+import socket
 from collections.abc import Iterator
-from pathlib import Path
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -24,9 +25,6 @@ class Card(msgspec.Struct, frozen=True):
 def advertised(card: Card) -> Iterator[None]:
     path = home() / "services" / f"{os.getpid()}.json"
     with contextlib.suppress(OSError):  # A worker with no home is simply not found.
-        for stale, other in _cards():
-            if other.http == card.http:  # Its service was killed, or this one could not have the port.
-                stale.unlink(missing_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)  # A NATS URL may hold a password.
         path.write_bytes(msgspec.json.encode(card))
@@ -38,13 +36,16 @@ def advertised(card: Card) -> Iterator[None]:
 
 
 def services() -> list[Card]:
-    """The newest first. One that was killed may still be among them."""
-    return [card for _, card in _cards()]
-
-
-def _cards() -> list[tuple[Path, Card]]:
+    """The newest first."""
     found = []
     for path in (home() / "services").glob("*.json"):
         with contextlib.suppress(OSError, msgspec.DecodeError):
-            found.append((path.stat().st_mtime, path, msgspec.json.decode(path.read_bytes(), type=Card)))
-    return [(path, card) for _, path, card in sorted(found, key=lambda each: -each[0])]
+            card = msgspec.json.decode(path.read_bytes(), type=Card)
+            address = urlsplit(card.http)
+            try:
+                socket.create_connection((address.hostname, address.port or 80), timeout=3).close()
+            except ConnectionRefusedError:  # It was killed, and could not take its card back.
+                path.unlink()
+            else:
+                found.append((path.stat().st_mtime, card))
+    return [card for _, card in sorted(found, key=lambda each: -each[0])]

@@ -16,7 +16,7 @@ from nats.aio.client import Client
 from doomclock.adapters import discovery, feed, ports
 from doomclock.adapters.feed import Change
 from doomclock.adapters.nats import local_server, publisher, responder
-from doomclock.adapters.nats.connection import connect, shown
+from doomclock.adapters.nats.connection import connect, disconnect, shown
 from doomclock.adapters.service import Service
 from doomclock.adapters.stores.location import NatsAccess
 from doomclock.adapters.stores.sqlite import SqliteStore
@@ -161,7 +161,7 @@ async def _join_nats(stack: AsyncExitStack, hosted: Hosted, settings: Settings) 
 
     client = hosted.client = await connect(url, access, name="doomclock", on_reconnect=on_reconnect)
     hosted.nats = shown(url)
-    stack.push_async_callback(_close, client)
+    stack.push_async_callback(disconnect, client)
     changes = await feed.follow(hosted.service, shared=True)
     _start(
         stack,
@@ -185,8 +185,3 @@ def _start(stack: AsyncExitStack, hosted: Hosted, work: Coroutine[Any, Any, None
     hosted.tasks.append(task := asyncio.create_task(work))
     task.add_done_callback(ended)
     stack.push_async_callback(stop)
-
-
-async def _close(client: Client) -> None:
-    with contextlib.suppress(Exception):
-        await asyncio.wait_for(client.close(), 2)

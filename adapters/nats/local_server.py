@@ -17,8 +17,8 @@ from doomclock.domain.refusal import Refused
 log = logging.getLogger("doomclock.nats")
 USUAL_PORT = 4222
 HOW_TO_INSTALL = (
-    "NATS is off, as there is no nats-server. Install one: `apt install nats-server`, `brew install nats-server` "
-    "or `winget install NATSAuthors.NATSServer`."
+    "NATS is off, as there is no nats-server. Install one: `apt install nats-server`, `brew install nats-server`, "
+    "or on Windows the download from nats.io."
 )
 
 # Permissions alone would let a viewer listen on _INBOX.> and read the GM's replies. Separate accounts do not.
@@ -43,7 +43,8 @@ no_auth_user: viewer
 def find_binary() -> str | None:
     if chosen := os.environ.get("NATS_SERVER"):
         return shutil.which(chosen)
-    return shutil.which("nats-server") or shutil.which("nats-server", path="/usr/sbin")
+    folders = (os.environ.get("PATH", ""), "/usr/sbin", str(Path(sys.executable).parent))
+    return shutil.which("nats-server", path=os.pathsep.join(filter(None, folders)))
 
 
 @contextlib.asynccontextmanager

@@ -10,6 +10,7 @@ from doomclock.adapters.web.access import STATUS, site, table_of
 
 
 async def command(request: Request) -> Response:
+    """Play one command, sent as a line or as JSON, whatever its content type says."""
     visitor, table = await access.require_token(request), table_of(request)
     reply = await site(request).service.answer(table, await access.body(request), visitor.player)
     logs.answered("http", table, reply)
@@ -17,6 +18,7 @@ async def command(request: Request) -> Response:
 
 
 async def board(request: Request) -> Response:
+    """The public board or, with the GM's token, the GM's: now, or just after record `at`."""
     service, table = site(request).service, table_of(request)
     at = access.number(request, "at")
     if at is not None:
@@ -27,11 +29,13 @@ async def board(request: Request) -> Response:
 
 
 async def tables(request: Request) -> Response:
+    """The tables that are not empty. For the GM."""
     await access.require_gm(request)
     return access.json({"tables": await site(request).service.store.tables()})
 
 
 async def health(request: Request) -> Response:
+    """Whether a command could be taken and published now: 200 if so, and else 503."""
     parts = await site(request).health()
     ok = all(state in ("ok", "off") for state in parts.values())
     return access.json({"ok": ok, **parts}, 200 if ok else 503)

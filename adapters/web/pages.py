@@ -19,27 +19,30 @@ SCHEMAS = Path(schemas.__file__).parent
 mimetypes.add_type("text/javascript", ".js")
 
 
-def _page(name: str) -> Callable[[Request], Awaitable[Response]]:
+def _page(name: str, summary: str) -> Callable[[Request], Awaitable[Response]]:
     async def serve(request: Request) -> Response:
         table_of(request)
         return FileResponse(STATIC / name / "index.html")
 
+    serve.__doc__ = summary
     return serve
 
 
 async def openapi(_: Request) -> Response:
+    """This document."""
     return FileResponse(SCHEMAS / "openapi.json")
 
 
 async def front_door(_: Request) -> Response:
+    """Leads to the main table's console."""
     return RedirectResponse("/console/main")
 
 
 ROUTES = [
     Route("/", front_door),
-    Route("/overlay/{table}", _page("overlay")),
-    Route("/console/{table}", _page("console")),
-    Route("/seat/{table}", _page("seat")),
+    Route("/overlay/{table}", _page("overlay", "The overlay, for a browser source in OBS.")),
+    Route("/console/{table}", _page("console", "The GM's console. Its link carries the token in the fragment.")),
+    Route("/seat/{table}", _page("seat", "A player's seat. Its link carries the token in the fragment.")),
     Route("/openapi.json", openapi),
     Mount("/static", StaticFiles(directory=STATIC)),
 ]

@@ -17,10 +17,12 @@ class SeatRequest(msgspec.Struct, forbid_unknown_fields=True):
 
 
 async def players(request: Request) -> Response:
+    """The players who have a seat. For the GM."""
     return access.json({"seats": await (await _seats(request)).players(), "share": site(request).share})
 
 
 async def grant(request: Request) -> Response:
+    """Give a player a seat, in place of any that they had. For the GM."""
     seats = await _seats(request)
     name, token = await seats.grant(await _name(request))
     link = seat_link(site(request).share, table_of(request), token)
@@ -29,6 +31,7 @@ async def grant(request: Request) -> Response:
 
 
 async def revoke(request: Request) -> Response:
+    """Take a player's seat away. For the GM."""
     await (await _seats(request)).revoke(await _name(request))
     return access.json({"ok": True})
 

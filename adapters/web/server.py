@@ -20,13 +20,13 @@ from doomclock.adapters.web.live import MAX_FRAME_BYTES, MAX_VIEWERS, Audience
 from doomclock.domain.refusal import Refused
 from doomclock.projections import replies
 
+ROUTES = [route for module in (api, seats, console, odds, downloads, loader, pages) for route in module.ROUTES]
 MAX_CONNECTIONS = MAX_VIEWERS + 512  # A full house must leave room for the GM.
 
 
 def application(site: Site, audience: Audience, hosts: Collection[str], origins: Collection[str]) -> ASGIApp:
-    routes = [route for module in (api, seats, console, odds, downloads, loader, pages) for route in module.ROUTES]
     app = Starlette(
-        routes=[*routes, WebSocketRoute("/api/tables/{table}/live", audience.admit)],
+        routes=[*ROUTES, WebSocketRoute("/api/tables/{table}/live", audience.admit)],
         exception_handlers=dict.fromkeys((Refused, HTTPException, ClientDisconnect), _refuse),
     )
     app.state.site = site

@@ -1,0 +1,49 @@
+"""`doomclock demo`: the service on a scratch store, playing an episode."""
+
+import asyncio
+import os
+import sys
+import tempfile
+import webbrowser
+from pathlib import Path
+
+import click
+
+from doomclock.adapters.cli.options import Common
+from doomclock.adapters.cli.serve import announce, hosting_options, links
+from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
+from doomclock.adapters.hosting import Settings, host
+from doomclock.adapters.language import script
+from doomclock.adapters.stores.location import Location, open_store
+
+EPISODE = Path(__file__).with_name("episode.doom")
+BEAT = 2.0
+
+
+@click.command()
+@click.option("--speed", type=click.FloatRange(0.01), default=1.0, help="2 plays twice as fast.")
+@click.option("--browser/--no-browser", default=None, help="Open the overlay and the console. [default: on a desktop]")
+@click.option("--exit", "leave", is_flag=True, help="Stop when the episode ends.")
+@hosting_options
+async def demo(common: Common, settings: Settings, speed: float, browser: bool | None, leave: bool) -> None:
+    """Play a short episode on the overlay, the console and NATS. Your own tables are not touched."""
+    lines = [line for _, line in script.commands(await asyncio.to_thread(EPISODE.read_bytes))]
+    with tempfile.TemporaryDirectory(prefix="doomclock-demo-") as folder:
+        async with open_store(Location(f"{folder}/demo.db")) as store, host(store, settings) as hosted:
+            announce(hosted, common.table, common.as_json)
+            if _on_a_desktop() if browser is None else browser:
+                for link in links(hosted, common.table).values():
+                    await asyncio.to_thread(webbrowser.open, link)
+            for line in lines:
+                await asyncio.sleep(BEAT / speed)
+                (print_json if common.as_json else print_reply)(await hosted.service.answer(common.table, line))
+            if not common.as_json:
+                say(f"\n{draw(await hosted.service.board(common.table))}\n")
+                say("That is the episode." + ("" if leave else " Take over from the console, or press Ctrl-C."))
+            if not leave:
+                await asyncio.Event().wait()
+
+
+def _on_a_desktop() -> bool:
+    has_screen = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    return bool(has_screen) and sys.stdout.isatty()

@@ -1,0 +1,81 @@
+"""`doomclock watch`: a live board in the terminal, fed by NATS alone."""
+
+import asyncio
+import contextlib
+import logging
+import sys
+from collections import deque
+from urllib.parse import quote
+
+import click
+from click import style
+from nats.aio.client import Client
+
+from doomclock.adapters import discovery
+from doomclock.adapters.cli.options import Common, subcommand
+from doomclock.adapters.cli.terminal import draw, print_json, safe, say
+from doomclock.adapters.nats.connection import connect, disconnect
+from doomclock.adapters.nats.listener import Heard, listen
+from doomclock.adapters.tokens import gm_token
+from doomclock.domain.refusal import Refused
+
+_SILENCE = "No board yet. Is a service on this NATS server? With --gm, the URL must be that of the GM's user."
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+
+
+@click.command()
+@click.option("--nats", metavar="URL", envvar="DOOMCLOCK_NATS", help="The server. [default: the local service's]")
+@click.option("--gm", is_flag=True, help="Show the GM's board, secrets included.")
+@subcommand
+async def watch(common: Common, nats: str | None, gm: bool) -> None:
+    """Follow a table's public board live, as any NATS consumer would."""
+    logging.getLogger("doomclock").addHandler(logging.NullHandler())  # A lost connection is told in words, below.
+    screen = Screen()
+    client = await connect(nats, common.location.access, name="doomclock watch") if nats else None
+    while True:
+        client = client or await _wait_for_service(common, nats, gm)
+        silence = asyncio.get_running_loop().call_later(3, lambda: say(_SILENCE, err=True))
+        try:
+            async for heard in listen(client, "gm" if gm else "public", common.table):
+                silence.cancel()
+                print_json(heard) if common.as_json else screen.show(heard)
+        finally:
+            silence.cancel()
+            await disconnect(client)
+        client = None
+
+
+async def _wait_for_service(common: Common, chosen: str | None, gm: bool) -> Client:
+    """Looks afresh each time, because a service that is started again may be on another port."""
+    told = False
+    while True:
+        for url in [chosen] if chosen else [_url(card, gm) for card in discovery.services() if card.nats]:
+            with contextlib.suppress(Refused):
+                return await connect(url, common.location.access, name="doomclock watch")
+        if not told:
+            say("Waiting for a service with NATS: start `doomclock serve` or `demo`, or give --nats URL.", err=True)
+            told = True
+        await asyncio.sleep(0.25)
+
+
+def _url(card: discovery.Card, gm: bool) -> str:
+    url = card.nats or ""
+    return url.replace("://", f"://gm:{quote(gm_token(), safe='')}@") if gm and card.own_nats else url
+
+
+class Screen:
+    """On a terminal, the board in place with the last few sentences under it. Elsewhere, one after another."""
+
+    def __init__(self) -> None:
+        self._story: deque[str] = deque(maxlen=8)
+
+    def show(self, heard: Heard) -> None:
+        if "countdowns" not in heard:
+            self._story.append(safe(heard.get("text", "")))
+        elif sys.stdout.isatty():
+            *earlier, latest = self._story or [""]
+            click.echo(_CLEAR_SCREEN, nl=False)
+            say("\n".join([draw(heard), "", *(style(line, dim=True) for line in earlier), latest]))
+        else:
+            say("\n".join([*self._story, draw(heard), ""]))
+            self._story.clear()

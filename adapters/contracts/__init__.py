@@ -1,0 +1,1 @@
+"""The documents that are generated from the code: schemas, and the reference pages of the manual."""

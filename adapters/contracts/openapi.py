@@ -1,0 +1,119 @@
+"""The HTTP routes as an OpenAPI document: paths, methods and summaries from the routes, and bodies from here."""
+
+import inspect
+import json
+from importlib.metadata import version
+from typing import NamedTuple
+
+from starlette.routing import Route
+
+from doomclock.adapters.contracts.json_schema import (
+    INTEGER,
+    STRING,
+    Schema,
+    any_of,
+    array,
+    definitions,
+    having,
+    reachable,
+    ref,
+)
+from doomclock.adapters.web import server
+
+_BOOLEAN: Schema = {"type": "boolean"}
+_NAME = {"application/json": {"schema": having(name=STRING)}}
+_TABLE = "/api/tables/{table}"
+
+
+class Shape(NamedTuple):
+    """A route that is not listed below takes nothing, and gives a JSON object under /api or a page elsewhere."""
+
+    gives: Schema | None = None
+    query: Schema = {}  # noqa: RUF012
+    takes: Schema | None = None
+    token_optional: bool = False
+
+
+_SHAPES = {
+    ("POST", f"{_TABLE}/commands"): Shape(
+        any_of(("Accepted", "AcceptedInPublic")),
+        takes={
+            "text/plain": {"schema": STRING, "example": "gain doom 2"},
+            "application/json": {"schema": ref("Command")},
+        },
+    ),
+    ("GET", f"{_TABLE}/board"): Shape(
+        any_of(("Board", "PublicBoard")), {"at": INTEGER, "public": _BOOLEAN}, token_optional=True
+    ),
+    ("GET", f"{_TABLE}/seats"): Shape(having(seats=array(STRING), share=STRING)),
+    ("POST", f"{_TABLE}/seats"): Shape(
+        having(ok=_BOOLEAN, name=STRING, token=STRING, link=STRING, qr=STRING), takes=_NAME
+    ),
+    ("POST", f"{_TABLE}/seats/revoke"): Shape(having(ok=_BOOLEAN), takes=_NAME),
+    ("GET", f"{_TABLE}/odds"): Shape(query={"dice": INTEGER}),
+    ("GET", f"{_TABLE}/export"): Shape(
+        {}, {"format": STRING, "public": _BOOLEAN, "session": STRING, "start": STRING, "offset": STRING}
+    ),
+    ("GET", "/api/tables"): Shape(having(tables=array(STRING))),
+    ("GET", "/healthz"): Shape(having(ok=_BOOLEAN, store=STRING, nats=STRING, feed=STRING)),
+    ("GET", "/openapi.json"): Shape({"type": "object"}),
+}
+_LIVE = {
+    "summary": "A WebSocket of {board, events}: public, until the client sends {token}.",
+    "responses": {"101": {"description": "Switching to WebSocket."}},
+}
+
+
+def document() -> Schema:
+    paths: Schema = {}
+    for route in server.ROUTES:
+        if isinstance(route, Route):
+            for method in sorted((route.methods or set()) - {"HEAD"}):
+                paths.setdefault(route.path, {})[method.lower()] = _operation(route, method)
+    paths[f"{_TABLE}/live"] = {"get": _LIVE}
+    for path, item in paths.items():
+        if "{table}" in path:
+            item["parameters"] = [
+                {
+                    "name": "table",
+                    "in": "path",
+                    "required": True,
+                    "schema": {**STRING, "pattern": "^[A-Za-z0-9_-]{1,64}$"},
+                }
+            ]
+    whole = {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "doomclock",
+            "version": version("doomclock"),
+            "license": {"name": "MIT", "identifier": "MIT"},
+        },
+        "paths": paths,
+        "components": {
+            "securitySchemes": {
+                "token": {"type": "http", "scheme": "bearer", "description": "The GM's token, or a seat's."}
+            },
+            "schemas": reachable(paths, definitions()),
+        },
+    }
+    return dict(json.loads(json.dumps(whole).replace("#/$defs/", "#/components/schemas/")))
+
+
+def _operation(route: Route, method: str) -> Schema:
+    shape, api = _SHAPES.get((method, route.path), Shape()), route.path.startswith("/api/")
+    gives = {"type": "object"} if shape.gives is None and api else shape.gives
+    content = {"application/json": {"schema": gives}} if gives else {"*/*" if api else "text/html": {}}
+    operation: Schema = {
+        "summary": (inspect.getdoc(route.endpoint) or "").partition("\n")[0],
+        "parameters": [{"name": name, "in": "query", "schema": schema} for name, schema in shape.query.items()],
+        "responses": {
+            "200": {"description": "Done.", "content": content},
+            "4XX": {"description": "Refused.", "content": {"application/json": {"schema": ref("Refusal")}}},
+            "503": {"description": "Unavailable. Retry a command with the same id."},
+        },
+    }
+    if shape.takes:
+        operation["requestBody"] = {"required": True, "content": shape.takes}
+    if api:
+        operation["security"] = [{"token": []}, *([{}] if shape.token_optional else [])]
+    return operation
