@@ -6,57 +6,63 @@ import os
 import signal
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
+from typing import TypeVar
 
+from doomclock.domain.mechanics.tides.state import Tides
 from doomclock.domain.refusal import Refused
 from doomclock.domain.state import Countdown
 from doomclock.domain.table import MAX_COUNTDOWNS
-from doomclock.projections.odds.countdown import Odds, odds
+from doomclock.projections.odds import telling
+from doomclock.projections.odds.countdown import odds
+from doomclock.projections.odds.hand import hand_of_doom
 from doomclock.projections.views.chance import Chances
+from doomclock.projections.views.view import Shown
 
-_KEPT = 2 * MAX_COUNTDOWNS
+T = TypeVar("T")
+_ANSWERS_KEPT = 2 * MAX_COUNTDOWNS
 _ROLLS_KEPT = 60
 
 
 class OddsWorker:
-    """Starts its process on first use, and again if that dies. Answers hold the first 60 of `by_roll`."""
+    """Starts its process on first use, and again if that dies. The process ends when this one does."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._turn = asyncio.Lock()
-        self._known: OrderedDict[object, Odds] = OrderedDict()
+        self._known: OrderedDict[object, Shown] = OrderedDict()
 
-    async def odds(self, countdown: Countdown, chances: Chances) -> Odds:
+    async def odds(self, countdown: Countdown, chances: Chances) -> Shown:
+        """With only the first 60 of `by_roll`."""
         question = (countdown, *chances.items())
-        if question not in self._known:
-            async with self._turn:  # Whoever waited here may find the answer ready.
-                if question not in self._known:
-                    self._known[question] = await self._work_out(countdown, chances)
-        self._known.move_to_end(question)
-        if len(self._known) > _KEPT:
-            self._known.popitem(last=False)
-        return self._known[question]
+        async with self._turn:  # Two consoles ask the same thing at once, and the second finds it known.
+            if question not in self._known:
+                self._known[question] = await self._run(partial(_odds, countdown, chances))
+            self._known.move_to_end(question)
+            if len(self._known) > _ANSWERS_KEPT:
+                self._known.popitem(last=False)
+            return self._known[question]
 
-    async def close(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            await asyncio.to_thread(pool.shutdown, cancel_futures=True)
+    async def hand_of_doom(self, tides: Tides, dice: int) -> float | None:
+        async with self._turn:
+            return await self._run(partial(hand_of_doom, tides, dice))
 
-    async def _work_out(self, countdown: Countdown, chances: Chances) -> Odds:
+    async def _run(self, job: Callable[[], T]) -> T:
         for _ in range(2):
             try:
                 # Spawned, since a fork would inherit the service's sockets and its open database.
                 self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
-                job = await asyncio.to_thread(self._pool.submit, _odds, countdown, chances)
-                return await asyncio.wrap_future(job)
+                return await asyncio.wrap_future(await asyncio.to_thread(self._pool.submit, job))
             except (BrokenExecutor, OSError):
-                await self.close()
+                self._pool = None
         raise Refused("unavailable", "The process that works out the odds keeps stopping. Play is not affected.")
 
 
-def _odds(countdown: Countdown, chances: Chances) -> Odds:
+def _odds(countdown: Countdown, chances: Chances) -> Shown:
     found = odds([(1.0, countdown)], chances)
-    return found._replace(by_roll=found.by_roll[:_ROLLS_KEPT])
+    return {**telling.show(found), "by_roll": found.by_roll[:_ROLLS_KEPT]}
 
 
 def _settle_in() -> None:

@@ -22,7 +22,7 @@ from doomclock.domain.state import Table
 from doomclock.domain.values import MAX_DICE
 from doomclock.projections.odds import telling
 from doomclock.projections.odds.chances import RESULTS, Estimates
-from doomclock.projections.odds.countdown import Odds, Openings, before_play, chance_of, odds, running_by_chance
+from doomclock.projections.odds.countdown import Openings, before_play, chance_of, odds, running_by_chance
 from doomclock.projections.odds.hand import hand_of_doom
 from doomclock.projections.odds.lasting import MAX_LASTING, lasting
 
@@ -98,21 +98,20 @@ def _one(openings: Openings, events: list[Event], chances: str | None) -> Answer
     found = odds(openings, estimates.of(chance))
     lines = [odds_chart.heading(countdown.name, found), *odds_chart.chart(found)]
     lines += odds_chart.chances_used(chance, estimates) if found.by_roll else ()
-    return {"name": countdown.name, **_as_json(found), "chances": estimates.of(chance) or None}, lines
+    return {"name": countdown.name, **telling.show(found), "chances": estimates.of(chance) or None}, lines
 
 
 def _all(seq: int, table: Table, estimates: Estimates, dice: int | None) -> Answer:
     shown, lines = {}, []
     for countdown, chance in running_by_chance(table):
         found = odds([(1.0, countdown)], estimates.of(chance))
-        shown[countdown.name] = {**_as_json(found), "chances": estimates.of(chance) or None}
+        shown[countdown.name] = {**telling.show(found), "chances": estimates.of(chance) or None}
         lines.append(odds_chart.heading(countdown.name, found))
     hand = None
     if dice is not None:
-        if (reach := hand_of_doom(table.part(Tides), dice)) is None:
+        if not (hand := telling.show_hand(dice, hand_of_doom(table.part(Tides), dice))):
             raise Refused("wrong_state", "The Hand of Doom needs a Scenario: `cohort Ash Brin`, then `scenario start`.")
-        hand = {"dice": dice, "chance": reach, "summary": telling.hand_summary(dice, reach)}
-        lines = [telling.hand_summary(dice, reach)]
+        lines = [hand["summary"]]
     nothing = "Nothing is running that ends by chance. To plan one, try: doomclock odds fudge Dying Fair"
     return {"seq": seq, "countdowns": shown, "hand_of_doom": hand}, lines or [nothing]
 
@@ -121,9 +120,5 @@ def _lasting(rolls: int, estimates: Estimates) -> Answer:
     found = {spell(start): each for start, each in lasting(rolls, estimates)}
     width = max(map(len, found), default=0)
     lines = [f"{style(line.ljust(width), bold=True)}  {telling.span(each)}" for line, each in found.items()]
-    settings = [{"command": line, **_as_json(each)} for line, each in found.items()]
+    settings = [{"command": line, **telling.show(each)} for line, each in found.items()]
     return {"lasting": rolls, "settings": settings}, lines
-
-
-def _as_json(found: Odds) -> dict[str, Any]:
-    return {**found._asdict(), "summary": telling.summary(found)}

@@ -1,3 +1,43 @@
+"""The odds, for the GM's console alone: they would spoil the suspense."""
+
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.routing import Route
 
-ROUTES: list[Route] = []
+from doomclock.adapters.odds import recent_events
+from doomclock.adapters.odds_worker import OddsWorker
+from doomclock.adapters.web import access
+from doomclock.adapters.web.access import site, table_of
+from doomclock.domain.mechanics.tides.state import Tides
+from doomclock.domain.refusal import Refused
+from doomclock.domain.values import MAX_DICE
+from doomclock.projections.odds import telling
+from doomclock.projections.odds.chances import Estimates
+from doomclock.projections.odds.countdown import running_by_chance
+
+
+async def odds(request: Request) -> Response:
+    await access.require_gm(request)
+    dice = access.number(request, "dice")
+    if dice is not None and dice > MAX_DICE:
+        raise Refused("too_large", f"`dice` is at most {MAX_DICE}.")
+    chronicle = await site(request).service.chronicle(table_of(request))
+    seq = chronicle.seq  # Play goes on while the odds are worked out.
+    table, estimates = await chronicle.state(seq), Estimates(await recent_events(chronicle, seq))
+    worker = _worker(request)
+    countdowns = {
+        countdown.name: await worker.odds(countdown, estimates.of(chance))
+        for countdown, chance in running_by_chance(table)
+    }
+    hand = None if dice is None else telling.show_hand(dice, await worker.hand_of_doom(table.part(Tides), dice))
+    return access.json({"seq": seq, "countdowns": countdowns, "hand_of_doom": hand})
+
+
+def _worker(request: Request) -> OddsWorker:
+    if not hasattr(request.app.state, "odds_worker"):
+        request.app.state.odds_worker = OddsWorker()
+    worker: OddsWorker = request.app.state.odds_worker
+    return worker
+
+
+ROUTES = [Route("/api/tables/{table}/odds", odds)]

@@ -1,6 +1,7 @@
-"""Odds in words that can be read at a glance."""
+"""Odds as they are shown, and in words that can be read at a glance."""
 
 from bisect import bisect_left
+from typing import Any
 
 from doomclock.projections.odds.chain import FIRED
 from doomclock.projections.odds.countdown import Odds
@@ -9,6 +10,14 @@ from doomclock.projections.views.phrases import count
 
 _ENDINGS = {"tied": "tie", NEVER: "never ends"}
 _COUNTLESS = 10**12
+
+
+def show(odds: Odds) -> dict[str, Any]:
+    return {**odds._asdict(), "summary": summary(odds)}
+
+
+def show_hand(dice: int, chance: float | None) -> dict[str, Any] | None:
+    return None if chance is None else {"dice": dice, "chance": chance, "summary": _hand_summary(dice, chance)}
 
 
 def percent(chance: float) -> str:
@@ -50,7 +59,7 @@ def span(odds: Odds) -> str:
     return f"{about(odds.mean or 0)} {odds.unit}{'s' * (odds.mean != 1)}{usually}{rivals}"
 
 
-def hand_summary(dice: int, chance: float) -> str:
+def _hand_summary(dice: int, chance: float) -> str:
     if chance == 1:
         return "The Hand of Doom is within reach, however the next roll falls."
     return f"{percent(chance)} that a roll of {dice}d6 brings the Hand of Doom within reach."
