@@ -1,0 +1,58 @@
+"""What `export`, `import`, `replay` and `audit` share: a stored table or an exported file, whole or for one night."""
+
+import io
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import click
+
+from doomclock.adapters.chronicle import Chronicle
+from doomclock.adapters.cli.options import Common
+from doomclock.adapters.cli.progress import Bar
+from doomclock.adapters.cli.terminal import safe, say
+from doomclock.adapters.formats import source, span
+from doomclock.adapters.formats.auditor import audited
+from doomclock.adapters.formats.importer import refusal
+from doomclock.adapters.stores.location import open_store
+from doomclock.domain.refusal import Refused
+
+File = io.BufferedReader
+
+
+def _night(ctx: click.Context, param: click.Parameter, typed: str | None) -> span.Wanted:
+    try:
+        return span.wanted(typed)
+    except Refused as refused:
+        raise click.BadParameter(refused.message) from None
+
+
+file_argument = click.argument("file", type=click.File("rb"), required=False)
+night_option = click.option(
+    "--session", "--night", "night", metavar="N|last", callback=_night, help="Only this game night."
+)
+public_option = click.option("--public", "in_public", is_flag=True, help="Only what the audience saw.")
+
+
+@asynccontextmanager
+async def pages(common: Common, file: File | None, bar: Bar) -> AsyncIterator[AsyncIterator[source.Page]]:
+    if file:
+        yield source.saved(file, bar)
+        return
+    async with open_store(common.location, create=False) as store:
+        yield source.stored(store, common.table, bar)
+
+
+@asynccontextmanager
+async def chronicle(common: Common, file: File | None, bar: Bar) -> AsyncIterator[Chronicle]:
+    """A file is audited on the way in. It is refused if it is damaged, but not for breaking a rule."""
+    if not file:
+        async with common.service() as service:
+            yield await service.chronicle(common.table)
+        return
+    async with audited(source.saved(file, bar), common.table, progress=bar) as audit:
+        bar.clear()
+        if not audit.playable:
+            raise refusal(audit, "The file was not used.")
+        if audit.faults:
+            say(f"Warning: this log fails its audit. {safe(audit.faults[0].message)}", err=True)
+        yield audit.chronicle
