@@ -1,0 +1,29 @@
+// What every countdown's plate shares: its name, a line of detail and, once it stops running, its status.
+
+import { html, write } from "../dom.js";
+import { pop } from "../motion.js";
+
+/** A kind's art is an `emblem`, perhaps a `gauge` and an `aside`, and a `show` that may return a line of detail. */
+export function framed(kind, { emblem, gauge = "", aside = "", show }) {
+  const name = html("h2", { dir: "auto" });
+  const detail = html("p", { class: "detail", dir: "auto" });
+  const status = html("p", { class: "status" });
+  const element = html(
+    "article",
+    { class: "plate countdown", "data-kind": kind },
+    html("div", { class: "emblem" }, emblem),
+    html("div", { class: "middle" }, name, gauge, detail, status),
+    aside,
+  );
+
+  return {
+    element,
+    show(countdown, events) {
+      if (countdown.status !== element.dataset.status) pop(status);
+      Object.assign(element.dataset, { name: countdown.name, status: countdown.status });
+      write(name, countdown.name);
+      write(detail, show(countdown, events) ?? "");
+      status.textContent = countdown.status === "running" ? "" : countdown.status;
+    },
+  };
+}

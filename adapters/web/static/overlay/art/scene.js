@@ -1,0 +1,30 @@
+// A scene: Hope facing Dread.
+
+import { html } from "../dom.js";
+import { die } from "../parts/die.js";
+import { track } from "../parts/gauges.js";
+
+export function scene() {
+  const [hope, dread] = ["hope", "dread"].map(side);
+  return {
+    emblem: hope.die,
+    gauge: html("div", { class: "duel" }, hope.gauge, dread.gauge),
+    aside: html("div", { class: "emblem dread" }, dread.die),
+    show(state) {
+      hope.show(state);
+      dread.show(state);
+    },
+  };
+}
+
+function side(field) {
+  const [solid, left] = [die(field), track()];
+  return {
+    die: solid.element,
+    gauge: html("div", { class: field }, left.element, html("span", { class: "label" }, field)),
+    show(state) {
+      solid.show(state.die, state[field]);
+      left.show(state[field], state.die);
+    },
+  };
+}

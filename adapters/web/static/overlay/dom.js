@@ -1,0 +1,31 @@
+// Builds elements. A string child is always a text node, so no name or note can become markup.
+
+export function html(tag, attributes, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** A square drawing, 100 units across, with its origin in the middle. */
+export function drawing(className, ...children) {
+  return svg("svg", { class: className, viewBox: "-50 -50 100 100" }, ...children);
+}
+
+/** Sets an element's text, and its `--length`, by which the style sheets set long text smaller. */
+export function write(element, text) {
+  element.textContent = text;
+  element.style.setProperty("--length", element.textContent.length);
+  return element;
+}
+
+export function times(count, make) {
+  return Array.from({ length: count }, (_, index) => make(index));
+}
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}

@@ -1,0 +1,50 @@
+// What the address asks for. A bad value falls back silently, because nothing may show an error on air.
+
+const CHOICES = {
+  show: ["all", "pools", "countdowns", "captions"],
+  corner: ["top-left", "top-right", "bottom-left", "bottom-right"],
+  theme: ["obsidian", "parchment", "neon"],
+  moments: ["on", "off"],
+};
+
+export function readOptions(search) {
+  const query = new URLSearchParams(search);
+  const choice = (name) => CHOICES[name].find((each) => each === query.get(name)?.toLowerCase()) ?? CHOICES[name][0];
+  const number = (name, least, most, usual) => {
+    const value = Number(query.get(name));
+    return value >= least && value <= most ? value : usual;
+  };
+
+  const only = fold(query.get("countdown") ?? "");
+  const show = only ? "countdowns" : choice("show");
+  const shows = (part) => show === "all" || show === part;
+  const wants = ({ name }) => shows("countdowns") && (!only || fold(name) === only);
+
+  return {
+    show,
+    corner: choice("corner"),
+    theme: choice("theme"),
+    scale: number("scale", 0.25, 8, 1),
+    hold: number("hold", 1, 86400, 8),
+    moments: choice("moments") === "on",
+    captions: shows("captions"),
+    pools: shows("pools"),
+    wants,
+    concerns: (event) => ("name" in event ? wants(event) : shows("pools")),
+  };
+}
+
+/** The form in which two spellings of one name are equal, as `fold` in domain/values.py has it. */
+function fold(name) {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .toUpperCase()
+    .normalize("NFKC")
+    .replace(/[‘’ʼ]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[−–—‐]/g, "-")
+    .replace(/[\ufe0f\u200b]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}

@@ -1,0 +1,17 @@
+// An undo, shown as tape running backward over the plate that it changes.
+
+import { html } from "./dom.js";
+import { play } from "./motion.js";
+import { sigil } from "./parts/sigils.js";
+
+const DURATION = 1300;
+
+export function rewind(slot) {
+  const arrows = sigil("rewind");
+  const tape = slot.appendChild(html("div", { class: "tape" }, arrows));
+  const judder = [0, -9, 5, -4, 2, 0].map((degrees) => `skewX(${degrees}deg)`);
+  play(slot.firstChild, { transform: judder }, DURATION / 2, { easing: "steps(10)" });
+  play(arrows, { left: ["72%", "22%"] }, DURATION, { easing: "linear" });
+  const running = { opacity: [0, 1, 1, 1, 0], backgroundPositionY: ["0", "-6rem"] };
+  play(tape, running, DURATION, { easing: "linear" }).onfinish = () => tape.remove();
+}
