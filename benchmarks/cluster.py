@@ -35,6 +35,9 @@ class Process:
             self._running.kill()
             self._running.wait()
 
+    def has_exited(self) -> bool:
+        return self._running is not None and self._running.poll() is not None
+
     def pause(self) -> None:
         self._signal(signal.SIGSTOP)
 

@@ -1,0 +1,56 @@
+"""What the clients were told, held against what the log says."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Command:
+    """`answers` are its acceptances and refusals. `unanswered` counts requests that got not even `unavailable`."""
+
+    table: str
+    id: str
+    line: str
+    answers: list[dict[str, Any]] = field(default_factory=list)
+    unanswered: int = 0
+
+    @property
+    def seqs(self) -> set[int]:
+        return {answer["seq"] for answer in self.answers if answer["ok"]}
+
+    @property
+    def refused(self) -> bool:
+        return bool(self.answers) and not self.answers[0]["ok"]
+
+
+def check(commands: list[Command], logs: dict[str, list[bytes]]) -> Iterator[str]:
+    """Each way in which the logs, as raw messages from record 0 on, break a promise."""
+    stored = {}
+    for table, lines in logs.items():
+        records = [record for record in map(json.loads, lines) if record["seq"]]
+        if [record["seq"] for record in records] != list(range(1, len(records) + 1)):
+            yield f"{table}: the records are not numbered 1, 2, 3…"
+        for id, times in Counter(record["id"] for record in records).items():
+            if times > 1:
+                yield f"{table}: {id} was played {times} times"
+        stored |= {(table, record["id"]): record["seq"] for record in records}
+
+    for command in commands:
+        seq = stored.pop((command.table, command.id), None)
+        if command.seqs and command.seqs != {seq}:
+            yield f"{command.table}: {command.id} was acknowledged as {sorted(command.seqs)}, and the log has {seq}"
+        elif command.seqs and not all(answer["ok"] for answer in command.answers):
+            yield f"{command.table}: {command.id} was both accepted and refused"
+        elif command.refused and seq and not command.unanswered:
+            yield f"{command.table}: {command.id} was refused, and is record {seq}"
+    for table, id in stored:
+        yield f"{table}: nobody sent {id}"
+
+
+def played_late(commands: list[Command], logs: dict[str, list[bytes]]) -> list[str]:
+    """Commands whose retry was refused while the first request still sat in a paused process, to be played later."""
+    ids = {json.loads(line)["id"] for lines in logs.values() for line in lines}
+    return [command.id for command in commands if command.refused and command.unanswered and command.id in ids]

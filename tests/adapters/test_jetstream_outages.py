@@ -1,0 +1,98 @@
+"""The JetStream store while its server stalls, dies or comes back without its data."""
+
+import asyncio
+import shutil
+
+import pytest
+
+from doomclock.adapters.service import Service
+from doomclock.adapters.stores.jetstream_api import ATTEMPT
+from doomclock.adapters.stores.location import Location, open_store
+from doomclock.domain.refusal import Refused
+from tests.support import nats
+from tests.support.processes import until
+
+
+@pytest.fixture
+def server(tmp_path):
+    with nats.server(tmp_path) as running:
+        yield running
+
+
+def test_an_append_whose_acknowledgement_is_lost_finds_its_own_record(server):
+    async def run():
+        async with open_store(Location(server.url)) as store:
+            await store.append("main", 0, [b"0", b"1"])
+            server.pause()
+            appending = asyncio.create_task(store.append("main", 2, [b"2"]))
+            await asyncio.wait([appending], timeout=ATTEMPT * 1.2)  # The publish times out, and is stored later.
+            server.resume()
+            return await appending, await store.read("main", 0, 9)
+
+    assert asyncio.run(run()) == (True, [b"0", b"1", b"2"])
+    assert nats.with_jetstream(server.url, lambda js: js.stream_info("DOOMCLOCK")).state.messages == 3
+
+
+def test_a_command_that_was_given_up_on_and_then_stored_is_not_played_again(server):
+    async def run():
+        async with open_store(Location(server.url)) as store:
+            service = Service(store, patience=0.5)
+            while not (await service.answer("main", "note one id=a"))["ok"]:
+                pass
+            server.pause()
+            unknown = await service.answer("main", "scene Bridge d6 id=b")
+            server.resume()
+            while not (retried := await service.answer("main", "scene Bridge d6 id=b"))["ok"]:
+                assert retried["error"]["code"] == "unavailable"
+            return unknown["error"], retried["seq"], retried["board"]["seq"]
+
+    error, seq, latest = asyncio.run(run())
+    assert (error["code"], error["id"], seq, latest) == ("unavailable", "b", 2, 2)
+
+
+def test_followers_get_a_record_written_while_they_were_cut_off(server):
+    async def run():
+        async with asyncio.timeout(60), open_store(Location(server.url)) as store:
+            followers = [await store.follow(), await store.follow(shared=True)]
+            await store.append("main", 0, [b"0", b"1"])
+            for follower in followers:
+                assert [(await anext(follower))[1] for _ in range(2)] == [b"0", b"1"]
+            server.kill()
+            server.start()
+            async with open_store(Location(server.url)) as writer:
+                await writer.append("main", 2, [b"2"])
+            assert await anext(followers[0]) == ("main", b"2")
+            while await anext(followers[1]) != ("main", b"2"):  # It may repeat one.
+                pass
+
+    asyncio.run(run())
+
+
+def test_a_shared_follower_outlives_the_deletion_of_its_consumer(server):
+    async def run():
+        async with asyncio.timeout(60), open_store(Location(server.url)) as store, nats.client(server.url) as client:
+            follower = await store.follow(shared=True)
+            await client.jetstream().delete_consumer("DOOMCLOCK", "publishers")
+            await store.append("main", 0, [b"0", b"1"])
+            return [(await anext(follower))[1] for _ in range(2)]
+
+    assert asyncio.run(run()) == [b"0", b"1"]
+
+
+def test_a_log_that_has_shrunk_is_not_passed_off_as_the_truth(server, tmp_path):
+    data, backup = tmp_path / "nats" / "jetstream", tmp_path / "backup"
+
+    async def run():
+        async with open_store(Location(server.url)) as store:
+            await store.append("main", 0, [b"0", b"1"])
+            shutil.copytree(data, backup)
+            await store.append("main", 2, [b"2"])
+            server.kill()
+            shutil.rmtree(data)
+            backup.rename(data)
+            server.start()
+            await asyncio.to_thread(until, lambda: server.report("varz").get("connections"))
+            await store.last("main")
+
+    with pytest.raises(Refused, match="lacks records"):
+        asyncio.run(run())

@@ -1,0 +1,48 @@
+"""A short run of the fault harness, and proof that its checks can fail."""
+
+import json
+
+import pytest
+
+from benchmarks import faults
+from benchmarks.faults_history import Command, check, played_late
+from benchmarks.faults_rig import FAULTS
+
+ACCEPTED, REFUSED = {"ok": True, "seq": 1}, {"ok": False, "seq": None}
+
+
+@pytest.mark.timeout(600)
+def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
+    result = faults.run(tmp_path, commands=300, faults=len(FAULTS), seed=1, longest=6)
+    assert result.problems == []
+    assert set(result.faults) == set(FAULTS)
+    assert min(result.acknowledged, result.refused) > 0
+
+
+def log(*records):
+    return {"main": [json.dumps({"seq": seq, "id": id}).encode() for seq, id in [(0, "opening"), *records]]}
+
+
+@pytest.mark.parametrize(
+    ("answers", "records", "complaint"),
+    [
+        ([ACCEPTED], [], "the log has None"),
+        ([{"ok": True, "seq": 2}], [(1, "a")], "the log has 1"),
+        ([ACCEPTED], [(1, "a"), (2, "a")], "played 2 times"),
+        ([ACCEPTED], [(1, "a"), (1, "b")], "not numbered"),
+        ([ACCEPTED], [(1, "a"), (2, "b")], "nobody sent b"),
+        ([ACCEPTED, REFUSED], [(1, "a")], "both accepted and refused"),
+        ([REFUSED], [(1, "a")], "was refused"),
+    ],
+)
+def test_a_broken_history_is_caught(answers, records, complaint):
+    assert complaint in "\n".join(check([Command("main", "a", "undo", answers)], log(*records)))
+
+
+def test_an_unknown_outcome_may_go_either_way():
+    unknown = [Command("main", "a", "undo")]
+    assert [*check(unknown, log()), *check(unknown, log((1, "a")))] == []
+
+
+def test_a_request_that_outlived_its_refused_retry_is_counted():
+    assert played_late([Command("main", "a", "undo", [REFUSED], unanswered=1)], log((1, "a"))) == ["a"]
