@@ -1,22 +1,85 @@
 """`doomclock export`: the log itself, or a recap of it."""
 
 import sys
+from datetime import datetime
+from pathlib import Path
+from typing import IO
 
 import click
 
+from doomclock.adapters.cli import logs
+from doomclock.adapters.cli.export_file import destination
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.progress import Bar
-from doomclock.adapters.cli.terminal import say
-from doomclock.adapters.formats import source
-from doomclock.adapters.stores.location import open_store
+from doomclock.adapters.cli.terminal import print_json, safe, say
+from doomclock.adapters.formats import recording, source
+from doomclock.adapters.formats.exports import FORMATS, Order, write_log, write_recap
+from doomclock.adapters.formats.span import Wanted
+
+_BY_SUFFIX = {each.suffix: name for name, each in FORMATS.items() if name != "chapters"} | {".htm": "html"}
 
 
 @click.command()
+@logs.file_argument
+@click.option(
+    "--format",
+    "chosen",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="[default: by the suffix of --output, else jsonl]",
+)
+@click.option("--output", "-o", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), help="Write here.")
+@logs.public_option
+@logs.night_option
+@click.option(
+    "--start",
+    "--recording-start",
+    metavar="TIME",
+    callback=logs.read_by(recording.start),
+    help="When the recording started, such as 2026-12-25T20:00. [default: at the first moment]",
+)
+@click.option(
+    "--offset",
+    metavar="SECONDS",
+    callback=logs.read_by(recording.offset),
+    help="Added to every time in the video: 30 for an intro put in, -30 for a start cut off.",
+)
 @subcommand
-async def export(common: Common) -> None:
-    """Write a table's log to standard output."""
-    with Bar(not sys.stdout.isatty()) as bar:
-        async with open_store(common.location, create=False) as store:
-            async for page in source.stored(store, common.table, bar):
-                sys.stdout.buffer.writelines(line + b"\n" for _, line in page)
-    say("This export holds the GM's secrets: keep it from the players.", err=True)
+async def export(
+    common: Common,
+    file: logs.File | None,
+    chosen: str | None,
+    output: Path | None,
+    in_public: bool,
+    night: Wanted,
+    start: datetime | None,
+    offset: float | None,
+) -> None:
+    """Write the log, or a recap of it, to standard output.
+
+    Reads the stored table, or an exported FILE. jsonl is the whole log, with every secret. html, markdown and csv
+    tell the story without what was undone. chapters (for YouTube) and vtt do too, and are always public.
+    """
+    output = None if output == Path("-") else output
+    chosen = chosen or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
+    order = Order(chosen, in_public, night, recording.Recording(start, offset or 0))
+    with Bar(bool(output) or not sys.stdout.isatty()) as bar, destination(output, order) as out:
+        warnings = await _write(common, file, order, out, bar)
+    if order.holds_secrets:
+        way = "keep it from the players" if order.is_the_log else "add --public for one to share"
+        warnings.append(f"This export holds the GM's secrets: {way}.")
+    for warning in warnings:
+        say(f"Warning: {warning}", err=True)
+    if output and common.as_json:
+        print_json({"ok": True, "file": safe(output), "format": chosen, "warnings": warnings})
+
+
+async def _write(common: Common, file: logs.File | None, order: Order, out: IO[bytes], bar: Bar) -> list[str]:
+    if order.is_the_log and not file:
+        async with logs.pages(common, None, bar) as pages:
+            await write_log(pages, common.table, out)
+        return []
+    async with logs.chronicle(common, file, bar) as chronicle:
+        if not order.is_the_log:
+            return (await write_recap(order, chronicle, out, bar)).warnings
+        await write_log(source.stored(chronicle.store, common.table, bar), common.table, out)
+        return []

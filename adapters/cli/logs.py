@@ -1,7 +1,7 @@
 """What `export`, `import`, `replay` and `audit` share: a stored table or an exported file, whole or for one night."""
 
 import io
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import click
@@ -19,16 +19,21 @@ from doomclock.domain.refusal import Refused
 File = io.BufferedReader
 
 
-def _night(ctx: click.Context, param: click.Parameter, typed: str | None) -> span.Wanted:
-    try:
-        return span.wanted(typed)
-    except Refused as refused:
-        raise click.BadParameter(refused.message) from None
+def read_by(read: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str | None], object]:
+    """An option's callback, for which a value that `read` refuses is wrong usage."""
+
+    def callback(ctx: click.Context, param: click.Parameter, typed: str | None) -> object:
+        try:
+            return None if typed is None else read(typed)
+        except Refused as refused:
+            raise click.BadParameter(refused.message) from None
+
+    return callback
 
 
 file_argument = click.argument("file", type=click.File("rb"), required=False)
 night_option = click.option(
-    "--session", "--night", "night", metavar="N|last", callback=_night, help="Only this game night."
+    "--session", "--night", "night", metavar="N|last", callback=read_by(span.wanted), help="Only this game night."
 )
 public_option = click.option("--public", "in_public", is_flag=True, help="Only what the audience saw.")
 

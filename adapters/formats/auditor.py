@@ -1,5 +1,6 @@
 """Runs the audit. The log is copied to a scratch store first, so that no snapshot of its own store is believed."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -61,6 +62,7 @@ class Audit:
                         self._find(fault)
                 sound = [line for _, line in page[: chain.sound - copied]]
                 await self.scratch.append(self.chronicle.table, copied, sound)
+                await asyncio.sleep(0)  # Lets Ctrl-C in.
         except NotALog as refusal:
             self._find(Fault(chain.lines, "unreadable", refusal.message))
         for fault in chain.close():
@@ -90,6 +92,7 @@ class Audit:
                 self.replayed = previous.seq
                 if not previous.seq % PAGE:
                     progress("Auditing", previous.seq, chronicle.seq)
+                    await asyncio.sleep(0)
         except (Refused, ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
             if type(error) is Refused and error.code == "unavailable":  # The disk's fault, not the log's.
                 raise

@@ -1,4 +1,7 @@
-"""Brings an exported log into a store: checked first, then all of it or none."""
+"""Brings an exported log into a store, once all of it has passed the audit.
+
+SQLite takes it in one transaction. JetStream has none, so an outage leaves a prefix, which the next import completes.
+"""
 
 from collections.abc import AsyncIterator, Iterator
 from typing import NamedTuple

@@ -9,13 +9,14 @@ from doomclock.domain.record import MAX_RECORD_BYTES, digest
 from doomclock.domain.refusal import Refused
 
 _LONGEST = 8 * MAX_RECORD_BYTES  # Room for a re-formatted record to be recognised as one.
+STORE = b"SQLite format 3"
 _NOT_A_LOG = {
-    b"SQLite format 3": "a SQLite store, not an exported log. Give it with --store",
+    STORE: "a SQLite store, not an exported log. Give it with --store",
     b"PK\x03\x04": "a zip or an Office document, not an exported log. Unpack it first",
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
 }
 # Windows PowerShell's `>` reads a program's UTF-8 in the console's code page before saving it as UTF-16.
-_CODE_PAGES = ("cp437", "cp850", "cp1252")
+_CODE_PAGES = ("cp437", "cp850", "cp1252", "cp852", "cp857", "cp866")
 
 
 class NotALog(Refused):

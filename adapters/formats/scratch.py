@@ -15,7 +15,7 @@ from doomclock.adapters.stores.sqlite import SqliteStore
 class Scratch(SqliteStore):
     @classmethod
     @asynccontextmanager
-    async def made(cls) -> AsyncIterator["Scratch"]:
+    async def made(cls) -> AsyncIterator[Self]:
         scratch = cls(Path(tempfile.gettempdir()), sqlite3.connect("", isolation_level=None))
         try:
             await scratch._attempt(scratch._prepare)

@@ -26,10 +26,9 @@ class Span:
         return 0 <= seq - self.records.start < len(self.marks) and bool(self.marks[seq - self.records.start])
 
 
-def wanted(typed: str | None) -> Wanted:
-    word = (typed or "").strip().lower()
-    if typed is None or word == "last":
-        return None if typed is None else "last"
+def wanted(typed: str) -> Wanted:
+    if (word := typed.strip().lower()) == "last":
+        return "last"
     if not (word.isascii() and word.isdigit() and len(word) < 10 and int(word)):
         raise Refused("bad_command", f"A game night is a number from 1, or `last`, not {typed[:40]!r}.")
     return int(word)

@@ -1,3 +1,61 @@
+"""Exports and recaps, for the GM's console."""
+
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import ExitStack
+from typing import IO
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-ROUTES: list[Route] = []
+from doomclock.adapters.chronicle import Chronicle
+from doomclock.adapters.formats import recording, source, span
+from doomclock.adapters.formats.exports import FORMATS, Order, write_log, write_recap
+from doomclock.adapters.web import access
+from doomclock.adapters.web.access import site, table_of
+
+_CHUNK = 256 * 1024
+
+
+async def export(request: Request) -> Response:
+    """Written whole before any of it is sent, so that a refusal is a refusal and not half a file."""
+    await access.require_gm(request)
+    order, table, store = _order(request), table_of(request), site(request).service.store
+    night = None
+    headers: dict[str, str] = {}
+    with ExitStack() as unless_sent:
+        out = unless_sent.enter_context(tempfile.SpooledTemporaryFile(_CHUNK))
+        if order.is_the_log:
+            await write_log(source.stored(store, table), table, out)
+        else:
+            # Not the service's own chronicle, whose recent states the next command needs.
+            await (chronicle := Chronicle(store, table)).refresh()
+            story = await write_recap(order, chronicle, out)
+            night = story.span.night.number if story.span.night else None
+            headers |= {"Doomclock-Warning": " ".join(story.warnings)} if story.warnings else {}
+        unless_sent.pop_all()
+    headers["Content-Disposition"] = f'attachment; filename="{order.file_name(table, night)}"'
+    headers["Content-Length"] = str(out.tell())
+    return StreamingResponse(_chunks(out), headers=headers, media_type=FORMATS[order.format].media_type)
+
+
+def _order(request: Request) -> Order:
+    asked = request.query_params  # A form sends a field that was left blank as an empty value.
+    night, start, offset = (asked.get(name) for name in ("session", "start", "offset"))
+    return Order(
+        (asked.get("format") or "jsonl").lower(),
+        access.flag(request, "public"),
+        span.wanted(night) if night else None,
+        recording.Recording(recording.start(start) if start else None, recording.offset(offset) if offset else 0),
+    )
+
+
+async def _chunks(out: IO[bytes]) -> AsyncIterator[bytes]:
+    with out:
+        out.seek(0)
+        while chunk := out.read(_CHUNK):
+            yield chunk
+
+
+ROUTES = [Route("/api/tables/{table}/export", export)]

@@ -128,7 +128,7 @@ def _unreadable(stored: bytes, seq: int, line: int | None, error: UnreadableReco
         message += f" {_REFORMATTED}"
     elif stored.startswith(b'{"seq"') and b'"text"' in stored:
         message = f"{place} is from `doomclock log`, which is for reading. `doomclock export` writes the log itself."
-    elif stored.startswith(b"{") and "truncated" in error.message:
+    elif stored.startswith(b"{") and (not stored.endswith(b"}") or "truncated" in error.message):
         message = f"{place} is cut short, part of the way through record {seq}. Copy or export the log again."
     elif not stored.startswith(b"{"):
         message = f"{place} is not a record: it begins {stored[:40].decode(errors='replace')!r}."

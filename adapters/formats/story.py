@@ -1,0 +1,61 @@
+"""What every recap is written from."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from doomclock.adapters.chronicle import Chronicle
+from doomclock.adapters.formats.recording import Recording
+from doomclock.adapters.formats.source import Progress
+from doomclock.adapters.formats.span import Span
+from doomclock.projections.recap import Beat, Narrator, night_title
+
+_BREATH = 16
+# Commands cannot carry these, but a log from elsewhere might.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+@dataclass
+class Story:
+    """A format adds to `warnings` whatever its reader should know of the result."""
+
+    chronicle: Chronicle
+    span: Span
+    in_public: bool
+    recording: Recording
+    progress: Progress
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        night = self.span.night
+        return night_title(night.number, night.title) if night else "The story so far"
+
+    async def beats(self) -> AsyncIterator[Beat]:
+        records = self.span.records
+        narrator = Narrator(self.chronicle.table, self.in_public, one_night=bool(self.span.night))
+        async for moment in self.chronicle.replay(records.start, records.stop - 1):
+            seq = moment.record.seq
+            if not moment.record.travels and not self.span.undone(seq) and (beat := narrator.tell(moment)):
+                yield beat
+            if not seq % _BREATH:
+                self.progress("Telling", seq - records.start, len(records))
+                await asyncio.sleep(0)  # A service has commands to answer meanwhile.
+
+
+def one_line(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
+def clock(seconds: float) -> str:
+    """`m:ss`, or `h:mm:ss`."""
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def day(at: datetime) -> str:
+    """As it was where the recap is made, which is likeliest to be where the game was played."""
+    local = at.astimezone()
+    return f"{local:%A} {local.day} {local:%B %Y}"

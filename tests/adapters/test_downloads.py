@@ -1,0 +1,83 @@
+"""The console's downloads."""
+
+import asyncio
+import io
+
+import pytest
+
+from doomclock.adapters.chronicle import Chronicle
+from doomclock.adapters.formats.exports import Order, write_recap
+from doomclock.adapters.stores.sqlite import SqliteStore
+from tests.adapters.test_formats_kit import played, recap
+from tests.support.games import seeded_service
+from tests.support.serving import Serving
+
+EXPORT = "/api/tables/main/export"
+
+
+@pytest.fixture(scope="module")
+def serving(tmp_path_factory):
+    store = tmp_path_factory.mktemp("downloads") / "game.db"
+    lines = played(["session start", "clock Alarm 4", "clock Ambush 4 hidden", "tick Alarm 4"], path=store)
+    with Serving(store, nats=False) as serving:
+        serving.lines = lines
+        yield serving
+
+
+def test_the_log_is_the_default(serving):
+    response = serving.get(f"{EXPORT}?session=&start=&public=false")
+    assert response.content.splitlines() == serving.lines
+    assert response.headers["content-disposition"] == 'attachment; filename="main-gm.jsonl"'
+
+
+@pytest.mark.parametrize(
+    ("format", "name"),
+    [("html", ".html"), ("markdown", ".md"), ("csv", ".csv"), ("chapters", "-chapters.txt"), ("vtt", ".vtt")],
+)
+def test_each_recap_is_an_attachment(serving, format, name):
+    response = serving.get(f"{EXPORT}?format={format}&public=true&session=last")
+    assert response.content.decode() == recap(serving.lines, format, public=True, night="last")
+    assert response.headers["content-disposition"] == f'attachment; filename="main-night-1{name}"'
+
+
+def test_a_video_is_aligned_and_a_warning_rides_in_a_header(serving):
+    response = serving.get(f"{EXPORT}?format=chapters&start=2026-12-25T20:59:00+01:00&offset=-2")
+    assert response.text.splitlines()[1] == "0:58 Game night 1"
+    assert "before the video" in serving.get(f"{EXPORT}?format=vtt&offset=-999").headers["doomclock-warning"]
+
+
+def test_only_the_gm_may_download(serving):
+    assert serving.get(f"{EXPORT}?format=vtt", token=None).status_code == 401
+    assert serving.get(f"{EXPORT}?format=vtt", token=serving.seat("Ash")["token"]).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("query", "status"),
+    [
+        *((bad, 400) for bad in ("format=pdf", "public=true", "session=x", "format=vtt&start=soon", "offset=nan")),
+        ("format=csv&session=2", 404),
+    ],
+)
+def test_a_refusal_is_the_usual_reply(serving, query, status):
+    response = serving.get(f"{EXPORT}?{query}")
+    assert (response.status_code, response.json()["ok"]) == (status, False)
+
+
+def test_commands_are_answered_all_through_a_long_export():
+    lines = played(["note hm"] * 800)
+
+    async def run():
+        store = await SqliteStore.open(None)
+        await store.append("main", 0, lines)
+        await (chronicle := Chronicle(store, "main")).refresh()
+        service, out = seeded_service(store), io.BytesIO()
+        export, answered = asyncio.create_task(write_recap(Order("csv"), chronicle, out)), 0
+        while not export.done():
+            answered += (await service.answer("main", "note meanwhile"))["ok"]
+            await asyncio.sleep(0)
+        await store.close()
+        return answered, out.getvalue()
+
+    answered, written = asyncio.run(run())
+    assert answered >= 50
+    assert len(written.splitlines()) == 801

@@ -1,0 +1,77 @@
+"""The HTML recap, in Chromium, with no network."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.adapters.test_formats_kit import played, recap
+
+NIGHT = [
+    *("session start Tarn", "cohort Ash Brin", "scenario start", "event start", "scene Bridge d4"),
+    *("clock Ambush 6 hidden", "fudge Dying 4 veiled", "gain doom 4", "test Bridge success", "hand of doom"),
+    *("tick Bridge 2 hope", "clear Bridge", "pool Fuse 30", "countdown Siege 5", "fear start 2", "sequence Ward"),
+]
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    context = browser.new_context(offline=True)
+    page, trouble, path = context.new_page(), [], tmp_path / "recap.html"
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("request", lambda request: request.url.startswith(path.as_uri()) or trouble.append(request.url))
+
+    def show(commands, **order):
+        path.write_text(recap(played(commands), "html", **order), encoding="utf-8")
+        page.goto(path.as_uri())
+        return page
+
+    yield show
+    context.close()
+    assert trouble == []
+
+
+def test_the_scrubber_moves_the_board_through_the_night(show):
+    page = show(NIGHT, public=True, night=1)
+    expect(page.locator("h1")).to_have_text("Tarn")
+    expect(page.locator(".card bdi")).to_have_text(["Dying", "Fuse", "Siege", "Ward"])
+    page.get_by_role("slider").fill("6")
+    expect(page.locator("#caption")).to_have_text("Doom rises to 6.")
+    expect(page.locator("#board .meter")).to_have_text(["Destiny2 / 6", "Doom6", "Hope4 / 4", "Dread4 / 4"])
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.locator("#board [data-meter=Hope] b")).to_have_text("3 / 4")
+    page.get_by_role("link", name="Bridge: victory").click()
+    expect(page.locator(".card", has_text="Bridge")).to_contain_text("victory")
+    expect(page.locator("[aria-current]")).to_contain_text("Victory!")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".card", has_text="Bridge")).to_have_count(0)
+
+
+def test_there_is_a_chart_of_the_pools_and_of_each_countdown_with_numbers(show):
+    page = show(NIGHT, public=True)
+    expect(page.locator("figcaption bdi")).to_have_text(["Destiny, Doom and Fear", "Bridge", "Fuse", "Siege", "Ward"])
+    # On a scale of 12, Doom is 2 from the third moment, 6 from the seventh and 1 from the ninth.
+    assert page.locator("g[data-meter=Doom] .trace").get_attribute("d") == "M2 10H6V6H8V11H13V11H15"
+    page.locator(".wide svg").click(position={"x": 1, "y": 20})
+    expect(page.locator("#caption")).to_contain_text("Game night 1 begins")
+
+
+def test_the_gms_copy_says_so_and_marks_its_secrets(show):
+    page = show(NIGHT)
+    expect(page.locator(".warning")).to_be_visible()
+    expect(page.locator(".moment.secret")).to_contain_text(["Ambush", "Dying"])
+    expect(page.locator("figure", has_text="Ambush")).to_have_count(1)
+
+
+def test_any_name_stays_text_and_fits_a_phone(show):
+    names = ["</script><img src=x onerror=alert(1)><!--", "__proto__", "W" * 120, "龍" * 120, "{{ 7*7 }} 🐉"]
+    starts = [{"do": "clock", "name": name, "segments": 1000} for name in names]
+    page = show([{"do": "session_start", "title": names[0]}, *starts, f"halt {names[2]}"], night=1)
+    page.set_viewport_size({"width": 340, "height": 700})
+    assert sorted(page.locator(".card bdi").all_text_contents()) == sorted(names)
+    assert page.locator("h1").text_content() == names[0]
+    assert page.locator("img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+def test_a_night_with_nothing_public_is_still_a_page(show):
+    expect(show(["note hush"], public=True).locator("#story")).to_contain_text("Nothing has happened yet.")
