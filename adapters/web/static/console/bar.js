@@ -1,0 +1,62 @@
+// The command bar: the same language as the terminal, with its completions.
+
+import { $, el, prose, set } from "../shared/dom.js";
+import { refresher } from "../shared/refresh.js";
+import { beside } from "../shared/refusal.js";
+
+export function commandBar(api, press) {
+  const [form, input, list] = [$("#bar"), $("#bar input"), $("#offers")];
+  let offers = [];
+  let chosen = -1;
+  let sending = false;
+
+  const suggest = refresher(async () => {
+    const line = input.value;
+    const answer = line.trim() ? await api.get("completions", { line }) : { offers: [] };
+    if (line === input.value && document.activeElement === input && !sending) show(answer.offers);
+  });
+
+  function show(latest, index = -1) {
+    [offers, chosen] = [latest, index];
+    const option = (offer, n) => {
+      const onpointerdown = (event) => (event.preventDefault(), take(offer)); // The input keeps the focus.
+      const attributes = { id: `offer-${n}`, role: "option", "aria-selected": n === chosen, onpointerdown };
+      return el("li", attributes, el("b", {}, offer.text), el("small", {}, prose(offer.about)));
+    };
+    list.replaceChildren(...offers.map(option));
+    list.children[chosen]?.scrollIntoView({ block: "nearest" });
+    set(input, { "aria-expanded": `${offers.length > 0}`, "aria-activedescendant": list.children[chosen]?.id });
+  }
+
+  function take({ text, replaces }) {
+    const typed = [...input.value]; // The service counts code points, where a string counts half an emoji.
+    input.value = typed.slice(0, typed.length - replaces).join("") + text + (text.endsWith("=") ? "" : " ");
+    input.oninput();
+  }
+
+  input.oninput = () => (show([]), suggest());
+  input.onblur = () => show([]);
+  input.onkeydown = (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Escape") offers.length ? show([]) : input.blur();
+    else if (!offers.length) return;
+    else if (step) show(offers, (Math.max(chosen + step, -1) + offers.length) % offers.length);
+    else if (event.key === "Tab" && !event.shiftKey) take(offers[Math.max(chosen, 0)]);
+    else if (event.key === "Enter" && chosen >= 0) take(offers[chosen]);
+    else return;
+    event.preventDefault();
+  };
+
+  // The service reads the line first, so that it can go out like any other press, with an id.
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    const line = input.value;
+    if (sending || !line.trim()) return;
+    sending = true;
+    show([]);
+    const meaning = await beside(input, api.get("meaning", { line }));
+    const reply = meaning && (await press(meaning.command, input));
+    if (reply && input.value.startsWith(line)) input.value = input.value.slice(line.length);
+    sending = false;
+  };
+}

@@ -1,0 +1,45 @@
+// The odds, drawn in a space that each panel keeps for them, so that their arrival moves nothing.
+
+import { el } from "../shared/dom.js";
+import { keep, kept } from "../shared/kept.js";
+import { refresher } from "../shared/refresh.js";
+
+const MOST_BARS = 20;
+const MOST_DICE = 12;
+
+export function odds(api) {
+  const dice = el("select", { "aria-label": "Dice in the next roll" });
+  for (let count = 1; count <= MOST_DICE; count++) dice.add(new Option(`${count}d6`, count));
+  dice.value = kept("dice") || 4;
+  dice.onchange = () => (keep("dice", dice.value), refresh());
+  const ofTheNextRoll = el("figcaption");
+
+  const refresh = refresher(async () => {
+    const answer = await api.get("odds", { dice: dice.value });
+    const ofCountdown = new Map(Object.entries(answer.countdowns));
+    for (const figure of document.querySelectorAll("#countdowns .odds")) {
+      const found = ofCountdown.get(figure.closest(".panel").dataset.name);
+      figure.replaceChildren();
+      if (found) figure.append(chart(found), el("figcaption", { title: found.summary }, found.summary));
+    }
+    const pool = document.querySelector("#parts [data-odds] .odds");
+    if (pool && !pool.contains(dice)) pool.append(dice, ofTheNextRoll);
+    ofTheNextRoll.textContent = ofTheNextRoll.title = answer.hand_of_doom?.summary ?? "";
+  });
+
+  return { slot: () => el("figure.odds"), show: () => document.querySelector("main [data-odds]") && refresh() };
+}
+
+/** A bar for each further roll: the chance that the countdown has ended by then. The median's is lit. */
+function chart({ by_roll: chances, unit, median }) {
+  const nearlyAll = chances.findIndex((chance) => chance >= 0.95) + 1 || chances.length;
+  const step = Math.ceil(nearlyAll / MOST_BARS);
+  const bars = [];
+  for (let roll = step; roll <= nearlyAll && step; roll += step) {
+    const percent = Math.round(100 * chances[roll - 1]);
+    const title = `${percent}% ended by ${unit} ${roll}`;
+    bars.push(el(median > roll - step && median <= roll ? "i.median" : "i", { title, style: `--chance: ${percent}%` }));
+  }
+  const label = `Chance of having ended, by ${unit} 1 to ${bars.length * step}`;
+  return el("div.chart", { role: "img", "aria-label": label, title: label }, bars);
+}

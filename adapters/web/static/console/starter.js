@@ -1,0 +1,42 @@
+// A new countdown: a name and Enter. Every kind comes from the catalogue, filled in from its own example.
+
+import { openDialog } from "../shared/dialog.js";
+import { $, el, prose, titled } from "../shared/dom.js";
+import { choice } from "../shared/field.js";
+import { commandForm } from "../shared/form.js";
+import { keep, kept } from "../shared/kept.js";
+
+export function starter(catalogue, press) {
+  const kinds = new Map(catalogue.filter(({ starts }) => starts).map((spec) => [spec.do, spec]));
+  let form = null;
+  let dialog = null;
+
+  function formFor(kind) {
+    const spec = kinds.get(kind);
+    const examples = spec.fields.filter(({ required }) => required).map(({ name, example }) => [name, example]);
+    // Changing the kind must not quietly make a secret public.
+    const { name = "", visibility } = form?.read() ?? {};
+    keep("kind", kind);
+    form = commandForm(spec, { ...Object.fromEntries(examples), name, visibility }, press, started);
+    return form.node;
+  }
+
+  function started() {
+    form.node.querySelector("input").value = "";
+    dialog.close();
+  }
+
+  function open(kind = kinds.has(kept("kind")) ? kept("kind") : [...kinds.keys()][0]) {
+    const picker = choice({ name: "kind", options: [...kinds.keys()], required: true }, kind);
+    picker.node.onchange = () => form.node.replaceWith(formFor(picker.read()));
+    // A pointer goes on to the name. The arrow keys, whose clicks have no count, stay among the kinds.
+    picker.node.onclick = ({ detail }) => detail && setTimeout(() => form.node.querySelector("input").focus());
+    dialog = openDialog("New countdown", picker.node, formFor(kind));
+  }
+
+  for (const [kind, { summary }] of kinds) {
+    const words = [el("b", {}, titled(kind)), el("small", {}, prose(summary))];
+    $("#kinds").append(el("button", { type: "button", onclick: () => open(kind) }, words));
+  }
+  $("#new").onclick = () => open();
+}

@@ -1,0 +1,56 @@
+// Who did what, newest first. A line opens the board as it stood then, with a way to rewind to it.
+
+import { openDialog } from "../shared/dialog.js";
+import { $, el, keyedList, set } from "../shared/dom.js";
+import { panelList } from "../shared/panel.js";
+import { refresher } from "../shared/refresh.js";
+import { beside } from "../shared/refusal.js";
+
+export function timeline(api, send) {
+  const pages = []; // Where each older page that has been turned to ends.
+  let latest = 0;
+  const showLines = keyedList($("#timeline ol"), ({ seq }) => seq, row);
+
+  const refresh = refresher(async () => {
+    const { lines } = await api.get("timeline", pages.length ? { before: pages.at(-1) } : {});
+    showLines(lines);
+    $("#timeline .help").hidden = lines.length > 0;
+    set($("#newer"), { hidden: !pages.length, onclick: () => turn(pages.pop()) });
+    set($("#older"), { hidden: !(lines.at(-1)?.seq > 1), onclick: () => turn(pages.push(lines.at(-1).seq)) });
+  });
+  const turn = () => refresh().then(() => $("aside").scrollTo(0, 0));
+
+  function row(line) {
+    const time = new Date(line.at).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+    const undoneMark = el("em", {}, "undone");
+    const facts = [`#${line.seq}`, time, line.by].filter(Boolean).join(" · ");
+    const about = el("small", {}, facts, !line.public && el("em.secret", {}, "GM only"), undoneMark);
+    const button = el("button", { type: "button" }, el("span", {}, line.text), about);
+    button.onclick = () => preview(line, button);
+    const node = el("li", { "data-seq": line.seq }, button);
+    return { node, update: ({ undone }) => (set(node, { "data-undone": undone }), (undoneMark.hidden = !undone)) };
+  }
+
+  async function preview({ seq, text }, button) {
+    const then = await beside(button, api.get("preview", { at: seq }));
+    if (!then) return;
+    const panels = el("div.preview");
+    panelList(panels, {})([...then.parts, ...then.countdowns]);
+    // `expect` is what the GM had seen on opening this, so nothing that lands meanwhile is rewound unseen.
+    let expect = latest;
+    const rewind = el("button.primary", { type: "button" }, "Rewind to here");
+    rewind.onclick = async () => {
+      if (await send({ do: "rewind", seq, expect }, rewind)) dialog.close();
+      expect = latest;
+    };
+    const help = el("p.help", {}, "Only you see this. Nothing is deleted by a rewind, and Redo comes back from it.");
+    const dialog = openDialog(`The table after #${seq}`, el("p", {}, text), panels, help, rewind);
+  }
+
+  return {
+    show({ seq }) {
+      latest = seq;
+      refresh();
+    },
+  };
+}

@@ -1,0 +1,58 @@
+// A player's seat: the public board, and the buttons that the service says are theirs.
+
+import { tableApi } from "../shared/api.js";
+import { $, el } from "../shared/dom.js";
+import { askFor } from "../shared/form.js";
+import { showGate } from "../shared/gate.js";
+import { follow, tableOfPage } from "../shared/live.js";
+import { noticeLine } from "../shared/notice.js";
+import { panelList } from "../shared/panel.js";
+import { presses } from "../shared/presses.js";
+import { refresher } from "../shared/refresh.js";
+import { takeToken } from "../shared/token.js";
+
+const table = tableOfPage();
+const token = takeToken(`seat.${table}`);
+const api = tableApi(table, token, shutOut);
+const notice = noticeLine($("#notice"));
+let [catalogue, veiled] = [[], []];
+
+const press = presses(api, notice, () => refresh());
+const desk = { press, ask: (command) => askFor(command, catalogue, press) };
+const [showYours, showOthers] = [panelList($("#yours"), desk), panelList($("#others"), desk)];
+
+const refresh = refresher(
+  async () => {
+    const { player, parts, countdowns, commands } = await api.get("seat/controls");
+    catalogue = commands;
+    notice.fault("");
+    $("#player").textContent = player;
+    $("#empty").hidden = Boolean(countdowns.length || veiled.length || parts.some(({ meters }) => meters));
+    // Buttons come first, so that a countdown which appears or leaves moves none of them.
+    showYours([...parts, ...countdowns.filter(({ controls }) => controls)]);
+    showOthers([...countdowns.filter(({ controls }) => !controls), ...veiled]);
+  },
+  (fault) => (fault.code === "forbidden" ? shutOut() : notice.fault(fault.message)),
+);
+
+function shutOut() {
+  const title = token ? "This seat is no longer yours" : "This page needs your seat's link";
+  const why = token ? "The GM has revoked it, or handed out a newer link. " : "";
+  showGate(title, el("p", {}, `${why}Ask the GM for a link or a QR code.`));
+}
+
+function sit() {
+  $("#table").textContent = table;
+  follow(table, {
+    onStatus: notice.status,
+    onBoard(board, events) {
+      veiled = board.countdowns.filter(({ visibility }) => visibility === "veiled");
+      notice.tell(events);
+      refresh();
+    },
+  });
+  // Revoking a seat changes no board, so a phone that wakes asks again.
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+}
+
+(token ? sit : shutOut)();

@@ -1,0 +1,60 @@
+// One field of a command, as the catalogue describes it. Values go out as typed: the service reads and checks them.
+
+import { el, titled } from "./dom.js";
+
+const WHO_SEES = { public: "Everyone sees it", veiled: "Only its name shows", hidden: "Only you see it" };
+let made = 0;
+
+/** Gives `{ node, read }`. A field that is left empty reads as undefined. */
+export function field(spec, given) {
+  const value = given ?? spec.default;
+  return ({ flag, choice }[spec.input] ?? typed)(spec, value);
+}
+
+function flag({ name }, checked) {
+  const input = el("input", { type: "checkbox", checked });
+  return { node: el("label.flag", {}, input, titled(name)), read: () => input.checked };
+}
+
+export function choice({ name, options, required, default: usual }, chosen) {
+  const group = `choice-${++made}`;
+  const option = (value) => {
+    const input = el("input", { type: "radio", name: group, value, required, checked: value === (chosen ?? "") });
+    const hint = name === "visibility" && el("small", {}, WHO_SEES[value]);
+    return el("label", { "data-visibility": hint && value }, input, el("span", {}, titled(value || "usual")), hint);
+  };
+  const values = required || usual ? options : ["", ...options];
+  const node = el("fieldset.choice", {}, el("legend", {}, titled(name)), el("div", {}, values.map(option)));
+  return { node, read: () => node.querySelector(":checked")?.value || undefined };
+}
+
+function typed(spec, value) {
+  const id = `field-${++made}`;
+  const input = el("input", {
+    id,
+    type: "text",
+    value: String(value ?? ""),
+    required: spec.required,
+    autocomplete: "off",
+    list: `${id}-options`,
+    placeholder: spec.input === "name" && `e.g. ${[spec.example].flat().join(", ")}`,
+    "aria-describedby": `${id}-takes`,
+    onfocus: () => spec.input === "word" && input.select(),
+  });
+  const takes = spec.input === "name" ? spec.many && `${spec.takes}, with commas between` : spec.takes;
+  const node = el(
+    `div.field.${spec.input}`,
+    {},
+    el("label", { for: id }, titled(spec.name)),
+    input,
+    el("datalist", { id: `${id}-options` }, spec.options.map((option) => el("option", { value: option }))),
+    takes && el("small", { id: `${id}-takes` }, titled(takes)),
+  );
+  return { node, read: () => valueOf(spec, input.value.trim()) };
+}
+
+function valueOf({ many, single, input }, text) {
+  if (!text || !many) return text || undefined;
+  const values = text.split(input === "name" && text.includes(",") ? "," : /[\s,]+/).filter((each) => each.trim());
+  return single && values.length === 1 ? values[0] : values;
+}
