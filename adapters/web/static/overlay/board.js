@@ -14,17 +14,23 @@ resizes.observe(room);
 
 export function showPlates(plates) {
   const before = slots;
-  slots = new Map(plates.map(({ key, art }) => [key, before.get(key) ?? enter(art())]));
+  slots = new Map(plates.map(({ key, art }) => [key, before.get(key) ?? mount(art())]));
   for (const [key, slot] of before) if (!slots.has(key)) leave(slot);
   for (const { key, state, events } of plates) update(slots.get(key), state, events);
   place();
+  for (const [key, slot] of slots) if (!before.has(key)) arrive(slot);
 }
 
-function enter({ element: plate, show }) {
+function mount({ element: plate, show }) {
   const element = board.appendChild(html("div", { class: "slot" }, plate));
   resizes.observe(element);
-  play(plate, { opacity: [0, 1], transform: ["translateX(var(--offstage))", "none"] }, 600);
   return { element, plate, show };
+}
+
+/** A new plate comes in from the side, and does not glide to its place from the corner. */
+function arrive({ element, plate }) {
+  for (const glide of element.getAnimations()) glide.finish();
+  play(plate, { opacity: [0, 1], transform: ["translateX(var(--offstage))", "none"] }, 600);
 }
 
 function update(slot, state, events = []) {
@@ -52,6 +58,5 @@ function place() {
   places.forEach(({ column, offset }, index) => {
     elements[index].style.setProperty("--x", `${column * width}px`);
     elements[index].style.setProperty("--y", `${offset}px`);
-    elements[index].classList.add("placed");
   });
 }

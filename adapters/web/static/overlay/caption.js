@@ -1,5 +1,6 @@
 // The latest sentence, as a lower third. A long one is set smaller and stays longer, and none is ever cut.
 
+import { html } from "./dom.js";
 import { play, rewinds, showFor } from "./motion.js";
 
 const LETTERS_A_SECOND = 20;
@@ -13,11 +14,17 @@ addEventListener("resize", fit);
 
 export function showCaption(events, hold) {
   if (!events.length) return;
-  caption.textContent = events.map(({ text }) => text).join(" ");
+  caption.replaceChildren(...events.flatMap((event) => [" ", ...sentence(event)]).slice(1));
   caption.classList.toggle("rewinding", rewinds(events));
   showFor(lowerThird, hold + caption.textContent.length / LETTERS_A_SECOND);
   fit();
   play(caption, { opacity: [0, 1], transform: ["translateY(0.5rem)", "none"] }, 450);
+}
+
+/** A name or a note may run right to left, and must not turn the sentence around it. */
+function sentence({ text, name, note }) {
+  const own = note ? text : name;
+  return own ? text.split(own).flatMap((part) => [html("bdi", {}, own), part]).slice(1) : [text];
 }
 
 function fit() {

@@ -2,20 +2,22 @@
 
 import { html, times, write } from "./dom.js";
 import { rewinds, showFor } from "./motion.js";
+import { hourglass } from "./parts/hourglass.js";
 import { sigil } from "./parts/sigils.js";
 
 const SECONDS = 5;
 const SPARKS = 28;
-const MOST_NAMES = 3;
+const LONGEST_LIST = 80;
 
 // By an event's type or else by the status that it brings, which is all that a veiled countdown tells.
 const MOMENTS = {
-  hand_of_doom_played: { title: "The Hand of Doom", sigil: "hand" },
-  victory: { title: "Victory", sigil: "laurel" },
-  catastrophe: { title: "Catastrophe", sigil: "shattered" },
-  expired: { title: "Time runs out", sigil: "skull" },
-  complete: { title: "Complete", sigil: "star" },
-  stabilised: { title: "Stabilised", sigil: "shield" },
+  hand_of_doom_played: { title: "The Hand of Doom", crest: () => sigil("hand") },
+  victory: { title: "Victory", crest: () => sigil("laurel") },
+  catastrophe: { title: "Catastrophe", crest: () => sigil("shattered") },
+  fudge_expired: { title: "The last tick", crest: () => sigil("skull") },
+  expired: { title: "Time runs out", crest: () => hourglass().element },
+  complete: { title: "Complete", crest: () => sigil("star") },
+  stabilised: { title: "Stabilised", crest: () => sigil("shield") },
   sequence_expired: null, // An ability that is used up is no tragedy.
 };
 
@@ -39,12 +41,14 @@ function kindOf({ type, status }) {
 }
 
 function titleCard(kind, names) {
-  const subject = names.length > MOST_NAMES ? `${names.length} countdowns` : names.join(" · ");
+  const { title, crest } = MOMENTS[kind];
+  const list = names.join(" · ");
+  const subject = names.length > 1 && list.length > LONGEST_LIST ? `${names.length} countdowns` : list;
   return html(
     "section",
     { "data-moment": kind },
-    html("div", { class: "crest" }, html("div", { class: "rays" }), ...times(SPARKS, spark), sigil(MOMENTS[kind].sigil)),
-    html("div", { class: "band" }, html("h1", {}, MOMENTS[kind].title), write(html("p", { dir: "auto" }), subject)),
+    html("div", { class: "crest" }, html("div", { class: "rays" }), ...times(SPARKS, spark), crest()),
+    html("div", { class: "band" }, html("h1", {}, title), write(html("p", { dir: "auto" }), subject)),
   );
 }
 

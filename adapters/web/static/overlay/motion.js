@@ -33,7 +33,7 @@ export function drop(element, delay = 0) {
     { transform: "translateY(-150%) rotate(-140deg) scale(1.4)", opacity: 0, easing: "ease-in" },
     { transform: "rotate(-12deg)", opacity: 1, offset: 0.55, easing: "ease-out" },
     { transform: "translateY(-16%) rotate(6deg)", offset: 0.78, easing: "ease-in" },
-    { transform: "none" },
+    { transform: "none", opacity: 1 },
   ];
   play(element, keyframes, 600, { delay, easing: "linear" });
 }

@@ -10,7 +10,7 @@ export function clock() {
     show({ ticks, limit }) {
       face.show(ticks, limit);
       count.show(ticks, limit);
-      return "Clock";
+      return `${limit - ticks} to go`;
     },
   };
 }

@@ -16,7 +16,8 @@ export function daggerheart() {
       if (events.some(({ type }) => type === "countdown_looped")) {
         play(ring.element, { transform: ["rotate(-1turn) scale(1.3)", "none"] }, 1100);
       }
-      return joined(pace === "standard" ? "Countdown" : pace.replace("_", "-"), `${loop ? "loops from" : "from"} ${start}`);
+      const sort = pace === "standard" ? "Countdown" : pace.replace("_", "-");
+      return joined(sort, loop ? `loops from ${start}` : `from ${start}`);
     },
   };
 }

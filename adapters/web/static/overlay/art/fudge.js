@@ -31,7 +31,7 @@ export function fudge() {
 function thrown({ faces, total }) {
   const marks = faces?.length ? faces.map((face) => MARKS[face + 1]) : [signed(total)];
   return marks.map((mark, index) => {
-    const cube = die(null, (face) => MARKS[face % MARKS.length]);
+    const cube = die({ mark: (face) => MARKS[face % MARKS.length] });
     const element = html("i", { "data-face": faces?.[index] ?? total }, cube.element);
     cube.show(6, mark);
     drop(element, index * 70);

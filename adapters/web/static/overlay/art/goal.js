@@ -4,7 +4,7 @@ import { die } from "../parts/die.js";
 import { track } from "../parts/gauges.js";
 
 export function goal() {
-  const [solid, left] = [die("value"), track()];
+  const [solid, left] = [die({ field: "value" }), track()];
   return {
     emblem: solid.element,
     gauge: left.element,

@@ -5,7 +5,7 @@ import { tally } from "../parts/gauges.js";
 
 export function poolRow(name, emblem, tokens) {
   const count = tally(name);
-  const pending = html("span", { class: "label" });
+  const pending = html("span", { class: "detail" });
   const element = html(
     "section",
     { "data-pool": name },

@@ -1,20 +1,25 @@
 // A dice pool: its d6s are rolled in their rows, and those that are lost burn away.
 
 import { drawing, html, svg, times } from "../dom.js";
-import { drop } from "../motion.js";
-import { die } from "../parts/die.js";
+import { drop, play } from "../motion.js";
 import { tally } from "../parts/gauges.js";
+import { sigil } from "../parts/sigils.js";
 import { joined } from "../parts/words.js";
 
 // Where the pips of each face lie, in a grid of nine read row by row.
-const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 const STAGGER = 300;
+const BURN = [
+  { opacity: 1, transform: "none" },
+  { opacity: 1, transform: "none", offset: 0.5 },
+  { opacity: 1, transform: "translateY(-25%) scale(1.35)", offset: 0.68 },
+];
 
 export function pool() {
   const rows = html("div", { class: "d6s" });
-  const [cube, left] = [die(null, () => ""), tally("dice")];
+  const left = tally("dice");
   return {
-    emblem: cube.element,
+    emblem: sigil("handful"),
     gauge: rows,
     aside: left.element,
     show({ dice, size, speed, stage }, events) {
@@ -24,18 +29,22 @@ export function pool() {
       const fate = (index) => (index < dice ? "held" : index < faces.length ? "lost" : "socket");
       rows.replaceChildren(...times(size, (index) => d6(fate(index), faces[index])));
       rows.style.setProperty("--columns", Math.max(7, Math.ceil(2 * Math.sqrt(size))));
+      for (const lost of rows.querySelectorAll(".lost")) play(lost, BURN, 2400, { easing: "linear" });
       faces.forEach((_, index) => drop(rows.children[index], (index * STAGGER) / faces.length));
-      cube.show(6, "d6");
       left.show(dice, size);
       return joined(stage, `${speed} pool`);
     },
   };
 }
 
-function d6(fate, face = 0) {
+function d6(fate, face) {
   const square = (name) => svg("rect", { class: name, x: -46, y: -46, width: 92, height: 92, rx: 18 });
-  const pip = (place) => svg("circle", { cx: ((place % 3) - 1) * 24, cy: (Math.floor(place / 3) - 1) * 24, r: 10 });
-  const element = drawing(fate, square("body"), square("gloss"), ...PIPS[face].map(pip));
+  const marks = face ? PIPS[face].map(pip) : [svg("path", { class: "unrolled", d: "M0 -22L22 0L0 22L-22 0Z" })];
+  const element = drawing(fate, square("body"), square("gloss"), ...marks);
   if (face) element.dataset.face = face;
   return element;
+}
+
+function pip(place) {
+  return svg("circle", { class: "pip", cx: ((place % 3) - 1) * 24, cy: (Math.floor(place / 3) - 1) * 24, r: 10 });
 }

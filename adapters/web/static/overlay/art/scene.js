@@ -5,7 +5,7 @@ import { die } from "../parts/die.js";
 import { track } from "../parts/gauges.js";
 
 export function scene() {
-  const [hope, dread] = ["hope", "dread"].map(side);
+  const [hope, dread] = [side("hope", -1), side("dread", 1)];
   return {
     emblem: hope.die,
     gauge: html("div", { class: "duel" }, hope.gauge, dread.gauge),
@@ -17,8 +17,8 @@ export function scene() {
   };
 }
 
-function side(field) {
-  const [solid, left] = [die(field), track()];
+function side(field, mirror) {
+  const [solid, left] = [die({ field, mirror }), track()];
   return {
     die: solid.element,
     gauge: html("div", { class: field }, left.element, html("span", { class: "label" }, field)),

@@ -5,7 +5,7 @@ import { track } from "../parts/gauges.js";
 import { joined } from "../parts/words.js";
 
 export function sequence() {
-  const [solid, risen] = [die("value"), track()];
+  const [solid, risen] = [die({ field: "value" }), track()];
   return {
     emblem: solid.element,
     gauge: risen.element,

@@ -18,7 +18,7 @@ export function tides() {
   const destiny = poolRow("destiny", [sigil("star")], tokens("gem", MOST_GEMS));
   const doom = poolRow("doom", [sigil("thorns"), sigil("eye")], tokens("shard", HEAP.length, heaped));
   const omen = html("p", { class: "omen" });
-  const bonus = html("p", { class: "bonus" });
+  const bonus = html("p", { class: "detail bonus" });
   const element = html("article", { class: "plate tides" }, title, destiny.element, bonus, doom.element, omen);
 
   function show(state) {

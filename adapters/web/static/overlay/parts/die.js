@@ -10,16 +10,21 @@ const SPIN = 1100;
 
 // How each die rests so that its shape reads: tipped forward and aside, then sized and centred by eye.
 const POSES = {
-  4: { tip: -0.05, aside: -0.56, radius: 63, lower: 12, numeral: 48 },
-  6: { tip: 0.3, aside: -0.34, radius: 57, lower: 0, numeral: 56 },
-  8: { tip: 0.04, aside: -0.1, radius: 56, lower: 0, numeral: 46 },
-  10: { tip: -0.22, aside: -0.05, radius: 57, lower: 0, numeral: 42 },
-  12: { tip: 0.06, aside: -0.08, radius: 51, lower: 0, numeral: 42 },
+  4: { tip: -0.05, aside: -0.56, radius: 61, centre: [5, 12], type: 48 },
+  6: { tip: 0.3, aside: -0.34, radius: 57, type: 56 },
+  8: { tip: 0.04, aside: -0.1, radius: 56, type: 46 },
+  10: { tip: -0.22, aside: -0.05, radius: 57, type: 42 },
+  12: { tip: 0.06, aside: -0.08, radius: 52, type: 42 },
 };
 const solids = {};
 
-/** `field` names the board's field that the numeral holds. `mark` gives what the nth other face shows in a spin. */
-export function die(field, mark = (index, value, sides) => ((value + index - 1) % sides) + 1) {
+const nextNumbers = (index, value, sides) => ((value + index - 1) % sides) + 1;
+
+/**
+ * `field` names the board's field that the numeral holds. The die looks left or, when `mirror` is −1, right.
+ * `mark` gives what its other faces show as it tumbles.
+ */
+export function die({ field, mirror = 1, mark = nextNumbers }) {
   const element = drawing("die");
   const numeral = svg("text", field ? { "data-value": field } : {});
   let facets = [];
@@ -27,7 +32,7 @@ export function die(field, mark = (index, value, sides) => ((value + index - 1) 
 
   function build(sides) {
     solids[sides] ??= facesOf(sides);
-    facets = solids[sides].map((face, index) => facet(face, POSES[sides], index ? svg("text", {}) : numeral));
+    facets = solids[sides].map((face, index) => facet(face, index ? svg("text", {}) : numeral, POSES[sides], mirror));
     element.replaceChildren(...facets.map((each) => each.element).reverse());
     element.dataset.sides = sides;
   }
@@ -63,13 +68,13 @@ export function die(field, mark = (index, value, sides) => ((value + index - 1) 
   return { element, show };
 }
 
-function facet(face, pose, numeral) {
+function facet(face, numeral, { tip, aside, radius, centre: [across, down] = [0, 0], type }, mirror) {
   const [body, light, gloss] = ["body", "light", "gloss"].map((name) => svg("polygon", { class: name }));
-  const element = svg("g", { "font-size": pose.numeral }, body, light, gloss, numeral);
-  const onScreen = ([x, y]) => [x * pose.radius, pose.lower - y * pose.radius];
+  const element = svg("g", { "font-size": type }, body, light, gloss, numeral);
+  const onScreen = ([x, y]) => [across * mirror + x * radius, down - y * radius];
 
   function draw(angle) {
-    const seen = (point) => turned(turned(turned(point, TUMBLE, angle), [0, 1, 0], pose.aside), [1, 0, 0], pose.tip);
+    const seen = (point) => turned(turned(turned(point, TUMBLE, angle), [0, 1, 0], aside * mirror), [1, 0, 0], tip);
     const { normal, centre, up, right, corners } = moved(face, seen);
     element.setAttribute("opacity", normal[2] > 0 ? 1 : 0);
     const points = corners.map(onScreen).join(" ");

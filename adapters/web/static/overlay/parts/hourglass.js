@@ -9,7 +9,7 @@ export function hourglass() {
     "hourglass",
     svg("path", { class: "glass", d: GLASS }),
     svg("path", { class: "sand above", d: "M-21 -31H21C18 -14 3 -10 0 0C-3 -10 -18 -14 -21 -31Z" }),
-    svg("path", { class: "sand", d: "M-1 -2H1V38H-1Z" }),
+    svg("path", { class: "sand stream", d: "M-1 -2H1V38H-1Z" }),
     svg("path", { class: "sand below", d: "M-23 38Q-21 20 0 9Q21 20 23 38Z" }),
     svg("path", { class: "gloss", d: GLASS }),
     svg("path", { class: "frame", d: "M-34 -47H34L30 -39H-30ZM-34 47H34L30 39H-30Z" }),

@@ -23,7 +23,7 @@ const hand = [
   ...blade([-2, 2, 5], [-3, -19, 4.8], [-4, -33, 4], [-4, -43, 2.8], [-1, -54, 0]),
   ...slab("M-17 -1L-8 -5L2 -6L12 -3L20 6L18 22L11 34L13 46L6 42L1 52L-5 42L-12 47L-10 34L-18 22Z"),
   ["shade", "M20 6L18 22L11 34L13 46L6 42L1 52L2 32L12 20Z"],
-  ...moved(eye, "translate(0.5 12) scale(0.5)"),
+  ...moved(eye, "translate(0.5 12) scale(0.52)"),
 ];
 
 const skull = [
@@ -35,7 +35,7 @@ const skull = [
 const shattered = [
   ...moved(slab("M0 -42L-36 -21L-36 12L-15 3L-3 -6L-9 -18L2 -28Z"), "translate(-5 -3) rotate(-5)"),
   ...moved(
-    [...slab("M0 -42L2 -28L-9 -18L-3 -6L9 5L6 17L22 29L36 21L36 -21Z"), ["shade", "M36 -21L-3 -6L9 5L6 17L22 29L36 21Z"]],
+    [...slab("M0 -42L2 -28L-9 -18L-3 -6L9 5L6 17L22 29L36 21V-21Z"), ["shade", "M36 -21L-3 -6L9 5L6 17L22 29L36 21Z"]],
     "translate(6 -2) rotate(6)",
   ),
   ...moved(
@@ -45,6 +45,16 @@ const shattered = [
   ...around(blade([0, -44, 0], [0, -49, 2], [0, -60, 0]), -100, -38, 4, 42, 88, 142, 215),
 ];
 
+const pips = (...places) => [["pip", places.map(([x, y]) => `M${x} ${y - 4}a4 4 0 1 0 0.01 0Z`).join("")]];
+const cube = [
+  ...slab("M0 -40L35 -20V20L0 40L-35 20V-20Z"),
+  ["shade", "M0 0L35 -20V20L0 40Z"],
+  ["shade", "M0 0L35 -20V20L0 40L-35 20V-20Z"],
+  ...moved(pips([0, 0]), "translate(0 -20) scale(1.7 1)"),
+  ...moved(pips([-8, -9], [8, 9]), "translate(-17.5 10) skewY(30)"),
+  ...moved(pips([-9, -11], [0, 0], [9, 11]), "translate(17.5 10) skewY(-30)"),
+];
+
 const SIGILS = {
   star,
   hand,
@@ -52,6 +62,7 @@ const SIGILS = {
   shattered,
   eye,
   laurel: [...mirrored(around(sprig, 44, 22, 0, -22, -44, -66, -86)), ...moved(star, "scale(0.56)")],
+  handful: [[0, -21], [-24, 20], [24, 20]].flatMap((place) => moved(cube, `translate(${place}) scale(0.66)`)),
   shield: [
     ...slab("M0 -46L36 -34L34 8Q28 34 0 48Q-28 34 -34 8L-36 -34Z"),
     ["shade", "M0 -46L36 -34L34 8Q28 34 0 48Z"],
@@ -70,7 +81,11 @@ const SIGILS = {
     ...mirrored([["fire", "M-15 -1L-4 3Q-11 8 -15 -1Z"]]),
   ],
   gem: [...slab("M0 -50L40 0L0 50L-40 0Z"), ["shade", "M0 -50L40 0L0 50ZM-40 0H40L0 50Z"]],
-  shard: [...slab("M-6 -50L36 -24L46 22L4 48L-44 26L-40 -22Z"), ["shade", "M-6 -50L36 -24L46 22L4 48L6 2ZM6 2L46 22L4 48L-44 26Z"]],
+  shard: [
+    ...slab("M-6 -50L36 -24L46 22L4 48L-44 26L-40 -22Z"),
+    ["shade", "M-6 -50L36 -24L46 22L4 48L6 2Z"],
+    ["shade", "M6 2L46 22L4 48L-44 26Z"],
+  ],
   rewind: [["fire", "M0 -30V30L-46 0ZM46 -30V30L0 0Z"]],
 };
 

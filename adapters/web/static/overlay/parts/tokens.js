@@ -20,7 +20,8 @@ export function tokens(shape, most, place = () => "") {
 
     const all = [...element.children];
     const gained = all.slice(0, held).filter((token) => token.className !== "held");
-    all.forEach((token, index) => (token.className = index < held ? "held" : index < held + pending ? "pending" : "socket"));
+    const standing = (index) => (index < held ? "held" : index < held + pending ? "pending" : "socket");
+    all.forEach((token, index) => (token.className = standing(index)));
     gained.forEach((token, index) => drop(token.firstChild, (index * STAGGER) / gained.length));
   }
 
