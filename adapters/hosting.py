@@ -12,11 +12,13 @@ from typing import Any
 from urllib.parse import quote
 
 from nats.aio.client import Client
+from nats.errors import Error as NatsError
 
 from doomclock.adapters import discovery, feed, ports
 from doomclock.adapters.feed import Change
-from doomclock.adapters.nats import local_server, publisher, responder
+from doomclock.adapters.nats import local_server, publisher, responder, subjects
 from doomclock.adapters.nats.connection import connect, disconnect, shown
+from doomclock.adapters.pulse import Pulse
 from doomclock.adapters.service import Service
 from doomclock.adapters.stores.location import NatsAccess
 from doomclock.adapters.stores.sqlite import SqliteStore
@@ -48,6 +50,7 @@ class Settings:
     allow_hosts: tuple[str, ...] = ()
     allow_origins: tuple[str, ...] = ()
     store_name: str = ""
+    only_table: str | None = None  # For a scratch store, which may share its NATS server with a real service.
 
 
 @dataclass
@@ -60,6 +63,7 @@ class Hosted:
     share: str = ""
     nats: str | None = None
     notices: list[str] = field(default_factory=list)
+    pulse: Pulse = field(default_factory=Pulse)
     client: Client | None = None
     tasks: list[asyncio.Task[None]] = field(default_factory=list)
 
@@ -80,11 +84,12 @@ async def host(store: Store, settings: Settings) -> AsyncIterator[Hosted]:
     hosted = Hosted(Service(store, patience=PATIENCE), gm_token())
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(await _listen(hosted, settings))
+        _start(stack, hosted, hosted.pulse.beat())
         audience = Audience()
         await _feed_viewers(stack, hosted, settings, audience)
         await _join_nats(stack, hosted, settings)
 
-        site = Site(hosted.service, hosted.token, hosted.share, hosted.health)
+        site = Site(hosted.service, hosted.pulse, hosted.token, hosted.share, hosted.health)
         machine, shared_as = socket.gethostname(), hosted.share.partition("://")[2].partition(":")[0]
         names = (
             settings.host,
@@ -162,6 +167,8 @@ async def _join_nats(stack: AsyncExitStack, hosted: Hosted, settings: Settings) 
     client = hosted.client = await connect(url, access, name="doomclock", on_reconnect=on_reconnect)
     hosted.nats = shown(url)
     stack.push_async_callback(disconnect, client)
+    if settings.only_table:
+        await _require_unused(client, settings.only_table)
     changes = await feed.follow(hosted.service, shared=True)
     _start(
         stack,
@@ -170,7 +177,14 @@ async def _join_nats(stack: AsyncExitStack, hosted: Hosted, settings: Settings) 
     )
     _start(stack, hosted, publisher.repeat_boards(client, hosted.service, connected))
     stack.push_async_callback(asyncio.sleep, 0.05)  # The last commands' boards go out before the publisher stops.
-    return await stack.enter_async_context(responder.responding(client, hosted.service))
+    answers = responder.Answers(hosted.service, hosted.pulse)
+    return await stack.enter_async_context(responder.responding(client, answers, settings.only_table))
+
+
+async def _require_unused(client: Client, table: str) -> None:
+    with contextlib.suppress(NatsError):
+        if b'"seq":0,' not in (await client.request(subjects.get("gm", table), timeout=2)).data:
+            raise Refused("conflict", f'A service on this NATS server has a table "{table}": choose another name.')
 
 
 def _start(stack: AsyncExitStack, hosted: Hosted, work: Coroutine[Any, Any, None]) -> None:

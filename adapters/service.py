@@ -16,7 +16,6 @@ from doomclock.adapters.language.parse import parse, table_name
 from doomclock.adapters.stores.store import Store
 from doomclock.domain import ruling, seat
 from doomclock.domain.history import Travel
-from doomclock.domain.mechanics.night import EndSession
 from doomclock.domain.messages import Request
 from doomclock.domain.record import FORMAT, MAX_RECORD_BYTES, RULES_VERSION, Record, apply, command_of, encode, opening
 from doomclock.domain.refusal import Refused
@@ -35,6 +34,15 @@ def now() -> datetime:
 
 def new_secret() -> str:
     return os.urandom(32).hex()
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+def unknown_outcome(cause: str, id: str | None) -> Refused:
+    id = id or new_id()
+    return Refused("unavailable", f"{cause} A retry with the same id is safe: id={id}", id)
 
 
 class _OpenTable:
@@ -63,30 +71,36 @@ class Service:
         self._secrets = secrets
         self._open: OrderedDict[str, _OpenTable] = OrderedDict()
 
-    async def answer(self, table: str, given: str | bytes | Mapping[str, Any], player: str | None = None) -> Reply:
+    async def answer(
+        self, table: str, given: str | bytes | Mapping[str, Any], player: str | None = None, waited: float = 0
+    ) -> Reply:
         """The reply to a command as it came off the wire, refusals included."""
         try:
-            return await self.submit(table, parse(given), player)
+            return await self.submit(table, parse(given), player, waited)
         except Refused as refusal:
             return replies.refused(refusal)
 
-    async def submit(self, table: str, request: Request, player: str | None = None) -> Reply:
-        """The reply to an accepted command, once its record is durable. Raises `Refused` otherwise."""
+    async def submit(self, table: str, request: Request, player: str | None = None, waited: float = 0) -> Reply:
+        """The reply to an accepted command, once its record is durable. Raises `Refused` otherwise.
+
+        The seconds that it has already `waited` count against the service's patience.
+        """
         opened = self._opened(table)
         if player and (request.expect is not None or not isinstance(request.command, seat.COMMANDS)):
             raise seat.forbidden()
-        id = request.id or os.urandom(8).hex()
+        id = request.id or new_id()
         own_id = f"seat:{player}:{id}" if player else id  # A player must not be able to probe the GM's ids.
+        if self._patience is not None and waited >= self._patience:
+            raise unknown_outcome("The command waited too long to be played.", id)
         try:
-            async with asyncio.timeout(self._patience), opened.turn:
+            async with asyncio.timeout(self._patience and self._patience - waited), opened.turn:
                 return await self._commit(opened, request, own_id, player)
         except TimeoutError:
-            cause = "The store did not answer in time."
+            raise unknown_outcome("The store did not answer in time.", id) from None
         except Refused as refusal:
             if refusal.code != "unavailable":
                 raise
-            cause = (refusal.in_public() if player else refusal).message
-        raise Refused("unavailable", f"{cause} A retry with the same id is safe: id={id}", id)
+            raise unknown_outcome((refusal.in_public() if player else refusal).message, id) from None
 
     async def chronicle(self, table: str) -> Chronicle:
         """A table's history, up to date."""
@@ -135,7 +149,7 @@ class Service:
                 return await _repeated(chronicle, earlier, request, player)
             try:
                 lines, moment = await self._draft(chronicle, last, request, id, player)
-                reply = _reply(chronicle.table, moment, lines[-1], request, player)
+                reply = _reply(chronicle.table, moment, lines[-1], player)
             except Refused:
                 await chronicle.refresh()
                 if chronicle.latest is last:
@@ -154,7 +168,7 @@ class Service:
         if last:
             before = await chronicle.state(last.record.tip)
         else:
-            first = opening(os.urandom(8).hex(), at, self._secrets())
+            first = opening(new_id(), at, self._secrets())
             last, before = Entry(first, encode(first)), apply(EMPTY, first)
             lines.append(last.line)
         previous = last.record
@@ -197,14 +211,13 @@ class Service:
         return [*lines, encode(moment.record)], moment
 
 
-def _reply(table: str, moment: Moment, line: bytes, request: Request, player: str | None) -> Reply:
+def _reply(table: str, moment: Moment, line: bytes, player: str | None) -> Reply:
     record = moment.record
     board = gm.board(table, record.seq, moment.after)
     _check_size(table, moment, line, board)
     if player:
         return replies.accepted_in_public(moment, public.board(table, record.version, moment.after))
-    reply = replies.accepted(moment, board)
-    return {**reply, "head": Entry(record, line).hash} if isinstance(request.command, EndSession) else reply
+    return replies.accepted(moment, board, line)
 
 
 def _check_size(table: str, moment: Moment, line: bytes, board: Board) -> None:
@@ -223,7 +236,9 @@ async def _repeated(chronicle: Chronicle, earlier: Record, request: Request, pla
         raise Refused("conflict", f"The id {request.id} was already used for another command. Give this one a new id.")
     await chronicle.refresh()
     moment, board = await chronicle.moment(earlier.seq), await _board(chronicle, chronicle.seq, player is not None)
-    return replies.accepted_in_public(moment, board) if player else replies.accepted(moment, board)
+    if player:
+        return replies.accepted_in_public(moment, board)
+    return replies.accepted(moment, board, (await chronicle.entry(earlier.seq)).line)
 
 
 async def _board(chronicle: Chronicle, seq: int, in_public: bool) -> Board:

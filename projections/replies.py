@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from doomclock.domain.mechanics.night import SessionEnded
+from doomclock.domain.record import digest
 from doomclock.domain.refusal import Refused
 from doomclock.projections import gm, public
 from doomclock.projections.gm import Board, Told
@@ -10,16 +12,11 @@ from doomclock.projections.moment import Moment
 Reply = dict[str, Any]
 
 
-def accepted(moment: Moment, board: Board) -> Reply:
-    events = gm.events(moment)
-    return {
-        "ok": True,
-        "seq": moment.record.seq,
-        "id": moment.record.id,
-        "text": _text(events),
-        "events": events,
-        "board": board,
-    }
+def accepted(moment: Moment, board: Board, line: bytes) -> Reply:
+    """The end of a game night also gives the head, for the GM to post where the players can see it."""
+    record, events = moment.record, gm.events(moment)
+    reply = {"ok": True, "seq": record.seq, "id": record.id, "text": _text(events), "events": events, "board": board}
+    return {**reply, "head": digest(line)} if any(isinstance(e, SessionEnded) for e in record.events) else reply
 
 
 def accepted_in_public(moment: Moment, board: Board) -> Reply:

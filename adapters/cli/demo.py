@@ -1,6 +1,7 @@
 """`doomclock demo`: the service on a scratch store, playing an episode."""
 
 import asyncio
+import dataclasses
 import os
 import sys
 import tempfile
@@ -28,6 +29,7 @@ BEAT = 2.0
 async def demo(common: Common, settings: Settings, speed: float, browser: bool | None, leave: bool) -> None:
     """Play a short episode on the overlay, the console and NATS. Your own tables are not touched."""
     lines = [line for _, line in script.commands(await asyncio.to_thread(EPISODE.read_bytes))]
+    settings = dataclasses.replace(settings, only_table=common.table)
     with tempfile.TemporaryDirectory(prefix="doomclock-demo-") as folder:
         async with open_store(Location(f"{folder}/demo.db")) as store, host(store, settings) as hosted:
             announce(hosted, common.table, common.as_json)

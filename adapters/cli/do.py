@@ -8,6 +8,8 @@ from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
 from doomclock.adapters.language.parse import parse
 from doomclock.adapters.language.words import needs_quotes, quote
+from doomclock.adapters.service import unknown_outcome
+from doomclock.domain.refusal import Refused
 
 _NEGATIVE = re.compile(r"-[0-9]+|-[-+0]{3}|-")
 _KEYED = re.compile(r"([A-Za-z_]+=)(.*)", re.DOTALL)
@@ -41,8 +43,13 @@ async def do(common: Common, words: tuple[str, ...]) -> None:
     `doomclock help` lists the commands.
     """
     request = parse(as_line(words))
-    async with common.service(create=True) as service:
-        reply = await service.submit(common.table, request)
+    try:
+        async with common.service(create=True) as service:
+            reply = await service.submit(common.table, request)
+    except Refused as refusal:
+        if common.location.on_nats and refusal.code == "unavailable" and not refusal.id:  # It failed while opening.
+            raise unknown_outcome(refusal.message, request.id) from None
+        raise
     if common.as_json:
         print_json(reply)
     else:

@@ -43,7 +43,7 @@ def array(items: Schema) -> Schema:
     return {"type": "array", "items": items}
 
 
-def having(optional: tuple[str, ...] = (), **properties: Schema) -> Schema:
+def having(optional: tuple[str, ...] = (), /, **properties: Schema) -> Schema:
     """An object. More fields may come in a later release, so it is left open."""
     return {"type": "object", "properties": properties, "required": [key for key in properties if key not in optional]}
 

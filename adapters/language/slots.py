@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Struct, inspect
@@ -124,8 +124,16 @@ def slots_of(struct: type[Struct]) -> dict[str, Slot]:
     slots = {}
     for each in msgspec.structs.fields(struct):
         slots[each.name] = Slot(each.name, each.type, each.required, None if each.required else each.default)
+        slots[each.name].choices = _choices(each.type)
         _learn(slots[each.name], inspect.type_info(each.type))
     return slots
+
+
+def _choices(annotation: Any) -> tuple[str | int, ...]:
+    """In the order that they are declared in, which `msgspec.inspect` does not keep."""
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return tuple(choice for part in get_args(annotation) for choice in _choices(part))
 
 
 def _learn(slot: Slot, info: inspect.Type) -> None:
@@ -141,8 +149,6 @@ def _learn(slot: Slot, info: inspect.Type) -> None:
         case inspect.VarTupleType():
             _learn(slot, info.item_type)
             slot.many = info
-        case inspect.LiteralType():
-            slot.choices += tuple(value for value in info.values if value is not None)
         case inspect.IntType():
             slot.number = info
         case inspect.StrType():

@@ -17,6 +17,7 @@ from nats.micro.request import Request
 
 from doomclock.adapters import logs
 from doomclock.adapters.nats import subjects
+from doomclock.adapters.pulse import Pulse
 from doomclock.adapters.service import Service
 from doomclock.domain.refusal import Refused
 from doomclock.projections import replies
@@ -26,7 +27,7 @@ IN_FLIGHT = 512
 PAGE_RECORDS = 500
 PAGE_BYTES = 512 * 1024  # Well inside a NATS message's 1 MiB.
 
-Answer = Callable[[Service, str, bytes], Awaitable[dict[str, Any]]]
+Answer = Callable[[str, bytes], Awaitable[dict[str, Any]]]
 
 
 class LogRequest(msgspec.Struct, forbid_unknown_fields=True):
@@ -35,58 +36,59 @@ class LogRequest(msgspec.Struct, forbid_unknown_fields=True):
     after: Annotated[int, msgspec.Meta(ge=-1)] = -1
 
 
-async def command(service: Service, table: str, body: bytes) -> dict[str, Any]:
-    reply = await service.answer(table, body)
-    logs.answered("nats", table, reply)
-    return reply
+class Answers:
+    def __init__(self, service: Service, pulse: Pulse) -> None:
+        self._service = service
+        self._pulse = pulse
 
+    async def command(self, table: str, body: bytes) -> dict[str, Any]:
+        reply = await self._service.answer(table, body, waited=self._pulse.waited())
+        logs.answered("nats", table, reply)
+        return reply
 
-async def gm_board(service: Service, table: str, _: bytes) -> dict[str, Any]:
-    return await service.board(table)
+    async def gm_board(self, table: str, _: bytes) -> dict[str, Any]:
+        return await self._service.board(table)
 
+    async def public_board(self, table: str, _: bytes) -> dict[str, Any]:
+        return await self._service.public_board(table)
 
-async def public_board(service: Service, table: str, _: bytes) -> dict[str, Any]:
-    return await service.public_board(table)
-
-
-async def log_page(service: Service, table: str, body: bytes) -> dict[str, Any]:
-    try:
-        after = msgspec.json.decode(body.strip() or b"{}", type=LogRequest).after
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refused(
-            "bad_command", 'Ask for a page of the log with {"after": n}, where n is a record\'s seq.'
-        ) from None
-    chronicle = await service.chronicle(table)
-    records, size = [], 0
-    for line in await anext(chronicle.lines(after + 1, after + PAGE_RECORDS), []):
-        if (size := size + len(line)) <= PAGE_BYTES:
-            records.append(msgspec.Raw(line))
-    more = bool(records) and after + len(records) < chronicle.seq
-    return {"table": chronicle.table, "seq": chronicle.seq, "records": records, "more": more}
-
-
-# `>` rather than `*`, so that a table name with a dot gets a refusal and not silence.
-ENDPOINTS: dict[str, tuple[str, Answer]] = {
-    "command": (subjects.command(">"), command),
-    "get-gm": (subjects.get("gm", ">"), gm_board),
-    "get-public": (subjects.get("public", ">"), public_board),
-    "get-log": (subjects.get("log", ">"), log_page),
-}
+    async def log_page(self, table: str, body: bytes) -> dict[str, Any]:
+        try:
+            after = msgspec.json.decode(body.strip() or b"{}", type=LogRequest).after
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise Refused("bad_command", 'Ask for a page of the log with {"after": n}, where n is a seq.') from None
+        chronicle = await self._service.chronicle(table)
+        records, size = [], 0
+        for line in await anext(chronicle.lines(after + 1, after + PAGE_RECORDS), []):
+            if (size := size + len(line)) <= PAGE_BYTES:
+                records.append(msgspec.Raw(line))
+        more = bool(records) and after + len(records) < chronicle.seq
+        return {"table": chronicle.table, "seq": chronicle.seq, "records": records, "more": more}
 
 
 @contextlib.asynccontextmanager
-async def responding(client: Client, service: Service) -> AsyncIterator[None]:
-    """On leaving, takes no new request and answers those that it has."""
+async def responding(client: Client, answers: Answers, only_table: str | None = None) -> AsyncIterator[None]:
+    """On leaving, takes no new request and answers those that it has.
+
+    With `only_table` it keeps out of the workers' queue group, so that a scratch store takes none of their commands.
+    """
     concurrent = _Concurrent(client)
     found = await micro.add_service(
         cast(Client, concurrent),
         name="doomclock",
         version=version("doomclock"),
         description="Countdowns and pools for tabletop role-playing games",
-        queue_group="doomclock",
+        queue_group=f"doomclock-{only_table}" if only_table else "doomclock",
     )
-    for name, (subject, answer) in ENDPOINTS.items():
-        await found.add_endpoint(name=name, subject=subject, handler=_handler(service, subject, answer))
+    endpoints = {
+        "command": (subjects.command(""), answers.command),
+        "get-gm": (subjects.get("gm", ""), answers.gm_board),
+        "get-public": (subjects.get("public", ""), answers.public_board),
+        "get-log": (subjects.get("log", ""), answers.log_page),
+    }
+    for name, (prefix, answer) in endpoints.items():
+        # `>` rather than `*`, so that a table name with a dot gets a refusal and not silence.
+        await found.add_endpoint(name=name, subject=prefix + (only_table or ">"), handler=_handler(prefix, answer))
     await client.flush()
     try:
         yield
@@ -94,10 +96,10 @@ async def responding(client: Client, service: Service) -> AsyncIterator[None]:
         await concurrent.drain()
 
 
-def _handler(service: Service, subject: str, answer: Answer) -> Callable[[Request], Awaitable[None]]:
+def _handler(prefix: str, answer: Answer) -> Callable[[Request], Awaitable[None]]:
     async def handle(request: Request) -> None:
         try:
-            reply = await answer(service, request.subject.removeprefix(subject[:-1]), request.data)
+            reply = await answer(request.subject.removeprefix(prefix), request.data)
         except Refused as refusal:
             reply = replies.refused(refusal)
         except Exception:  # `nats.micro` would send its text to the caller, who may be anyone.

@@ -151,7 +151,8 @@ class SqliteStore:
             self._followers.discard(woken)
 
     def _prepare(self) -> None:
-        if self._is_blank():
+        # SQLite takes a file of one byte for an empty one.
+        if self._is_blank() and not (self._path and self._path.stat().st_size == 1):
             self._db.execute("PRAGMA journal_mode = WAL")
             with self._db:
                 self._db.execute("BEGIN IMMEDIATE")

@@ -11,6 +11,7 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
 from doomclock.adapters.language.parse import MAX_COMMAND_BYTES, table_name, too_long
+from doomclock.adapters.pulse import Pulse
 from doomclock.adapters.service import Service
 from doomclock.adapters.tokens import Seats
 from doomclock.domain.refusal import Code, Refused
@@ -31,6 +32,7 @@ class Site:
     """What every route works with. `share` is the address at which other devices reach this service."""
 
     service: Service
+    pulse: Pulse
     token: str
     share: str
     health: Callable[[], Awaitable[dict[str, str]]]

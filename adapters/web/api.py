@@ -1,18 +1,29 @@
 """Commands, boards, tables and health over HTTP."""
 
+import time
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from doomclock.adapters import logs
+from doomclock.adapters.language.parse import parse
+from doomclock.adapters.service import unknown_outcome
 from doomclock.adapters.web import access
 from doomclock.adapters.web.access import STATUS, site, table_of
+from doomclock.domain.refusal import Refused
 
 
 async def command(request: Request) -> Response:
     """Play one command, sent as a line or as JSON, whatever its content type says."""
-    visitor, table = await access.require_token(request), table_of(request)
-    reply = await site(request).service.answer(table, await access.body(request), visitor.player)
+    here, table = site(request), table_of(request)
+    arrived = time.monotonic() - here.pulse.waited()
+    body = await access.body(request)
+    try:
+        visitor = await access.require_token(request)
+    except Refused as refusal:  # Seats are in the store, which may be failing over.
+        raise unknown_outcome(refusal.message, parse(body).id) if refusal.code == "unavailable" else refusal from None
+    reply = await here.service.answer(table, body, visitor.player, waited=time.monotonic() - arrived)
     logs.answered("http", table, reply)
     return access.json(reply, 200 if reply["ok"] else STATUS.get(reply["error"]["code"], 409))
 

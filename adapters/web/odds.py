@@ -17,6 +17,7 @@ from doomclock.projections.odds.countdown import running_by_chance
 
 
 async def odds(request: Request) -> Response:
+    """The odds of each running countdown, and with `dice` those of the Hand of Doom. For the GM."""
     await access.require_gm(request)
     dice = access.number(request, "dice")
     if dice is not None and dice > MAX_DICE:

@@ -159,6 +159,7 @@ def flows(event: Event) -> Iterator[Flow]:
 
 FEAR = PartView(
     key="fear",
+    title="Fear",
     state=dh.Fear,
     shape=int | None,
     show=lambda fear: fear.points,

@@ -44,6 +44,7 @@ def buttons(table: Table) -> Iterator[Button]:
 
 VIEW = PartView(
     key="session",
+    title="Game night",
     state=Night,
     shape=ShownSession | None,
     show=show,

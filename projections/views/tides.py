@@ -134,6 +134,7 @@ def flows(event: ev.TidesEvent) -> tuple[Flow, ...]:
 
 VIEW = PartView(
     key="tides",
+    title="Destiny and Doom",
     state=Tides,
     shape=ShownTides,
     show=show,

@@ -64,6 +64,7 @@ class PartView(Voice):
     """Stands on both boards under `key`. `meters` and `describe` give nothing while a table does not use it."""
 
     key: str
+    title: str
     state: type[Part]
     shape: Any
     show: Callable[[Any], Any]

@@ -5,6 +5,8 @@ import random
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
+from doomclock.adapters.feed import Change
+from doomclock.adapters.language.parse import parse
 from doomclock.adapters.service import Service
 from doomclock.adapters.stores.sqlite import SqliteStore
 
@@ -20,18 +22,38 @@ def seeded_service(store, seed=0, seconds_apart=20):
     )
 
 
-def play(lines, path=None, table="main", seed=0):
-    """The replies to `lines`, refusals included. With no path the store is in memory."""
+def with_service(work, path=None, seed=0):
+    """The result of `await work(service)`. With no path the store is in memory."""
 
     async def run():
         store = await SqliteStore.open(path)
         try:
-            service = seeded_service(store, seed)
-            return [await service.answer(table, line) for line in lines]
+            return await work(seeded_service(store, seed))
         finally:
             await store.close()
 
     return asyncio.run(run())
+
+
+def play(lines, path=None, table="main", seed=0):
+    """The replies to `lines`, refusals included."""
+
+    async def work(service):
+        return [await service.answer(table, line) for line in lines]
+
+    return with_service(work, path, seed)
+
+
+def public_view(lines):
+    """The public board and events after each of `lines`, which must all be accepted."""
+
+    async def work(service):
+        for line in lines:
+            await service.submit("main", parse(line))
+        changes = [Change("main", moment) async for moment in (await service.chronicle("main")).replay()]
+        return [{"board": change.public_board, "events": change.public_events} for change in changes]
+
+    return with_service(work)
 
 
 def random_lines(seed, how_many, history=True):
@@ -87,3 +109,33 @@ def _random_line(chance):
     rare += ["session start", "session end", "note the duke lies", 'note "Act two" public']
     family = chance.choices([starts, moves, tides, rare], [4, 8, 5, 3])[0]
     return pick(family) + (shown if family is starts else by)
+
+
+EVERY_EVENT = [
+    *("session start Pilot", "note The duke lies", 'note "Act one" public'),
+    *("scene Bridge d4", "tick Bridge 2 hope", "tick Bridge 2 dread", "test Bridge mixed", "rule Bridge victory"),
+    *(
+        "scene Bridge d4 table",
+        "tick Bridge 3 hope",
+        "goal Vault d4 hidden",
+        "reveal Vault",
+        "test Vault crit",
+        "tick Vault 2",
+    ),
+    *("sequence Ward owner=Ash card=Aegis", "card Aegis focus owner=Ash", *["use Ward by=Ash"] * 4),
+    *("fudge Dying Poor", "stage Dying 1 Fading", "threshold Dying 0", "roll Dying +0-0", "tick Dying"),
+    *("fudge Venom 9 veiled", "roll Venom", "stabilise Venom"),
+    *("pool Fuse 2 fast", "roll Fuse 4 1", "replenish Fuse 1", "tick Fuse 2"),
+    *("clock Alarm 4", "tick Alarm great", "tick Alarm", "clock Rival 6", "halt Rival"),
+    *(
+        "fear start 3",
+        "countdown Tide 2 consequence decreasing",
+        "action failure fear",
+        "tick Tide",
+        "fear spend 2",
+        "fear set 5",
+    ),
+    *("cohort Ash Brin", "scenario start Marsh", "event start Ambush", "trait Keen", "add dice", "create opportunity"),
+    *("challenge trait Swarm", "result 9 7 1", "turn end", "gain doom 9 an omen", "set destiny 1", "hand of doom"),
+    *("hand of doom hinder Fog", "undo", "redo", "rewind 3", "redo", "event end", "scenario end", "session end"),
+]

@@ -1,0 +1,47 @@
+import json
+import re
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+from openapi_spec_validator import validate
+
+from doomclock.adapters.contracts.files import generated
+from doomclock.adapters.contracts.json_schema import FILES
+
+ROOT = Path(__file__).parents[2]
+
+
+def load(name):
+    return json.loads((ROOT / "schemas" / name).read_text("utf-8"))
+
+
+def test_the_generated_files_are_not_stale():
+    stale = [path.name for path, text in generated(ROOT).items() if path.read_text("utf-8") != text]
+    assert stale == [], "run scripts/generate"
+
+
+def test_the_json_schemas_and_the_openapi_document_are_valid():
+    for name in FILES:
+        Draft202012Validator.check_schema(load(name))
+    validate(openapi := load("openapi.json"))
+    assert all(
+        operation["summary"]
+        for item in openapi["paths"].values()
+        for key, operation in item.items()
+        if key != "parameters"
+    )
+
+
+def test_every_reference_in_the_asyncapi_document_leads_somewhere():
+    document = load("asyncapi.json")
+    references = set(re.findall(r'"\$ref": "([^"]+)"', json.dumps(document)))
+    assert references - {f"./{name}" for name in FILES} == {f"#/channels/{name}" for name in document["channels"]}
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [
+        (page, link) for page in pages for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

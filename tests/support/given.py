@@ -1,0 +1,59 @@
+"""Tests of the rules, in the game's words: given these commands, when this one, then these events or that refusal."""
+
+from functools import reduce
+
+import pytest
+
+from doomclock import Refused
+from doomclock.adapters.language.parse import parse
+from doomclock.domain.dice import Dice
+from doomclock.domain.state import Table
+from doomclock.domain.table import decide, evolve
+from doomclock.projections import gm
+
+SECRET = "ab" * 32
+
+
+class Given:
+    def __init__(self, table, base):
+        self.table, self.base = table, base
+
+    def decide(self, line):
+        return decide(self.table, parse(line).command, Dice(SECRET, self.base))
+
+    def after(self, *lines):
+        played = self
+        for line in lines:
+            played = Given(reduce(evolve, played.decide(line), played.table), played.base + 1)
+        return played
+
+    def when(self, line):
+        return When(self, line)
+
+    def shows(self, name=None, /, **expected):
+        """Check fields of a countdown or a part on the GM's board, or with no name, of the board itself."""
+        board = gm.board("main", self.base, self.table)
+        shown = {None: board, **board, **{countdown["name"]: countdown for countdown in board["countdowns"]}}[name]
+        assert {field: shown[field] for field in expected} == expected
+        return self
+
+
+class When:
+    def __init__(self, before, line):
+        self.before, self.line = before, line
+
+    def then(self, *events):
+        assert self.before.decide(self.line) == events
+
+    def shows(self, name=None, /, **expected):
+        return self.before.after(self.line).shows(name, **expected)
+
+    def is_refused(self, code, saying=""):
+        with pytest.raises(Refused) as refusal:
+            self.before.decide(self.line)
+        assert refusal.value.code == code
+        assert saying in refusal.value.message
+
+
+def given(*lines):
+    return Given(Table(), 0).after(*lines)
