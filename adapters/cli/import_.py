@@ -24,7 +24,7 @@ async def import_(common: Common, file: File) -> None:
     with Bar() as bar:
         async with (
             audited(source.saved(file, bar), common.table, progress=bar) as audit,
-            open_store(common.location, create=not audit.faults) as store,
+            open_store(common.location, create=audit.records > 0 and not audit.faults) as store,
         ):
             imported = await bring_in(audit, store, common.table, bar)
     if common.as_json:

@@ -159,5 +159,5 @@ async def audited(
             if report:
                 await audit.open_report(night, progress)
             await audit.decide_again(progress)
-            audit.faults.sort(key=lambda fault: (fault.kind == "head", fault.seq))
+            audit.faults.sort(key=lambda fault: fault.kind == "head")  # Any other fault explains it.
             yield audit

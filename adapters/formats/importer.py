@@ -31,6 +31,8 @@ async def bring_in(audit: Audit, store: Store, table: str, progress: Progress = 
     """Add what the table lacks of an audited log. Doing it twice adds nothing more."""
     if audit.faults:
         raise refusal(audit, "Nothing was imported.")
+    if not audit.records:
+        raise Refused("bad_command", "The file ends after line 1, which only opens a table. Was it cut short?")
     held = await _shared(audit, source.stored(store, table, progress), table)
     added = audit.records - max(held - 1, 0)
 
@@ -46,7 +48,7 @@ async def bring_in(audit: Audit, store: Store, table: str, progress: Progress = 
     for seq in (*range(_STRIDE, chronicle.seq, _STRIDE), chronicle.seq):
         await chronicle.state(seq)  # Leaves the snapshots behind, so that the table opens quickly.
         progress("Indexing", seq, chronicle.seq)
-    return Imported(audit.records, added, audit.chain.head if audit.records else None)
+    return Imported(audit.records, added, audit.chain.head)
 
 
 async def _shared(audit: Audit, pages: AsyncIterator[Page], table: str) -> int:

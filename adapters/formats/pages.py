@@ -3,9 +3,7 @@
 import re
 from collections.abc import AsyncIterator
 from functools import cache
-from typing import Any
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from typing import TYPE_CHECKING, Any
 
 from doomclock.adapters.formats.scratch import Spool
 from doomclock.adapters.formats.story import Story, clock, day, one_line
@@ -13,6 +11,9 @@ from doomclock.projections import recap_board
 from doomclock.projections.gm import Board
 from doomclock.projections.recap import Beat
 from doomclock.projections.views.phrases import count
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
@@ -82,7 +83,9 @@ def _closing(board: Board) -> dict[str, Any]:
 
 
 @cache
-def _templates() -> Environment:
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # Only a page pays for the import.
+
     templates = Environment(
         loader=PackageLoader("doomclock.adapters.formats"),
         autoescape=lambda name: bool(name and name.endswith(".html")),

@@ -19,11 +19,12 @@ _CHUNK = 256 * 1024
 
 
 async def export(request: Request) -> Response:
-    """Written whole before any of it is sent, so that a refusal is a refusal and not half a file."""
+    """The log or a recap, as a file to download. For the GM alone."""
     await access.require_gm(request)
     order, table, store = _order(request), table_of(request), site(request).service.store
     night = None
     headers: dict[str, str] = {}
+    # Written whole before any of it is sent, so that a refusal is a refusal and not half a file.
     with ExitStack() as unless_sent:
         out = unless_sent.enter_context(tempfile.SpooledTemporaryFile(_CHUNK))
         if order.is_the_log:

@@ -9,7 +9,7 @@ from msgspec import to_builtins
 from doomclock.domain import ruling
 from doomclock.domain.history import Travel
 from doomclock.domain.messages import Events
-from doomclock.domain.record import RULES_VERSION, Record, command_of, encode, opening
+from doomclock.domain.record import RULES_VERSION, Record, UnreadableRecord, command_of, encode, opening
 from doomclock.domain.refusal import Refused
 from doomclock.domain.ruling import Ruling
 from doomclock.domain.values import listed
@@ -60,6 +60,9 @@ def _decided_again(moment: Moment, previous: Record, landmark: Record | None) ->
             ruling.landmark(previous, command)
             yield f"does not follow from its command: it is not what the GM's `{command.verb()}` writes"
             return
+    except UnreadableRecord as unknown:
+        yield unknown.message.removeprefix(f"Record {record.seq} ").removesuffix(".")
+        return
     except Refused as refusal:
         yield f"holds a command that would have been refused: {refusal.message.removesuffix('.')}"
         return

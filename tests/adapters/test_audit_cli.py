@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 
 from doomclock.domain.record import digest
-from tests.adapters.test_formats_kit import forged, played, saved
+from tests.support.logs import forged, played, saved
 from tests.support.processes import DOOMCLOCK, cli, cli_json
 
 NIGHT = [

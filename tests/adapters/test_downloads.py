@@ -8,8 +8,8 @@ import pytest
 from doomclock.adapters.chronicle import Chronicle
 from doomclock.adapters.formats.exports import Order, write_recap
 from doomclock.adapters.stores.sqlite import SqliteStore
-from tests.adapters.test_formats_kit import played, recap
 from tests.support.games import seeded_service
+from tests.support.logs import played, recap
 from tests.support.serving import Serving
 
 EXPORT = "/api/tables/main/export"

@@ -7,9 +7,9 @@ from functools import cache
 import pytest
 
 from doomclock.adapters.stores.sqlite import SqliteStore
-from tests.adapters.test_formats_kit import forged, played, saved
 from tests.support import nats
 from tests.support.games import random_lines
+from tests.support.logs import forged, played, saved
 from tests.support.processes import cli, cli_json
 
 
@@ -75,6 +75,7 @@ def test_an_import_onto_anything_else_is_refused(file, store_path, tmp_path):
     [
         (lambda lines: [*lines[:-1], lines[-1][:50]], "is cut short"),
         (lambda lines: forged(lines, lambda records: records[-1].update(events=[])), "does not follow"),
+        (lambda lines: lines[:1], "only opens a table"),
         (lambda lines: [], "empty"),
     ],
 )

@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from doomclock.adapters.formats import logfile
-from tests.adapters.test_formats_kit import audit, played
+from tests.support.logs import audit, played
 
 
 @cache

@@ -14,8 +14,8 @@ import webvtt
 from doomclock.adapters.formats import recording
 from doomclock.adapters.formats.recording import Recording
 from doomclock.domain.refusal import Refused
-from tests.adapters.test_formats_kit import forged, played, recap, saved
 from tests.support.games import EVENING, random_lines
+from tests.support.logs import forged, played, recap, saved
 from tests.support.processes import cli
 
 RECAPS = ["html", "markdown", "csv", "chapters", "vtt"]

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.adapters.test_formats_kit import played, recap
+from tests.support.logs import played, recap
 
 NIGHT = [
     *("session start Tarn", "cohort Ash Brin", "scenario start", "event start", "scene Bridge d4"),

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doomclock.domain.record import digest, encode
-from tests.adapters.test_formats_kit import audit, forged, played
 from tests.support.games import random_lines
+from tests.support.logs import audit, forged, played
 
 GAME = [
     "session start",
@@ -117,7 +117,7 @@ def test_a_rechained_change_to_any_event_is_found_without_the_head(seed, data):
         (lambda log: [*log[:5], log[5].replace(b"20:01", b"20:02"), *log[6:]], (5, 6), "one of them was changed"),
         (lambda log: log[:5] + log[6:], (4, 6), "record 5 is missing"),
         (lambda log: log[:5] + log[8:], (4, 8), "records 5 to 7 are missing"),
-        (lambda log: [*log[:5], log[6], log[5], *log[7:]], (6, 5), "inserted, repeated or moved"),
+        (lambda log: [*log[:5], log[6], log[5], *log[7:]], (4, 6), "missing or out of place"),
         (lambda log: [*log[:5], log[2], *log[5:]], (4, 2), "inserted, repeated or moved"),
     ],
 )

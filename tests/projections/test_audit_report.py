@@ -7,8 +7,8 @@ import pytest
 from doomclock.domain.refusal import Refused
 from doomclock.projections.audit.ledger import SIGNS
 from doomclock.projections.audit.spread import chi_squared_tail, spread
-from tests.adapters.test_formats_kit import audit, played
 from tests.support.games import random_lines
+from tests.support.logs import audit, played
 
 TWO_NIGHTS = [
     *("session start", "cohort Ash Brin", "scenario start", "event start"),

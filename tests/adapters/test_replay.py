@@ -1,0 +1,138 @@
+"""`doomclock replay`, in a pipe, at a terminal, and onto the overlay and NATS."""
+
+import asyncio
+import json
+import os
+import pty
+import subprocess
+from contextlib import contextmanager
+from datetime import timedelta
+
+import nats
+import pytest
+from websockets.sync.client import connect
+
+from doomclock.adapters.formats.playback import Pace
+from tests.support import nats as nats_servers
+from tests.support.games import EVENING, random_lines
+from tests.support.logs import forged, played, saved
+from tests.support.processes import DOOMCLOCK, cli, cli_json
+from tests.support.serving import Serving
+
+NIGHTS = [
+    *("session start", "clock Alarm 4", "session end"),
+    *("session start", "clock Ambush 4 hidden", "tick Alarm", "undo", "tick Alarm 2"),
+]
+
+
+@pytest.fixture
+def file(tmp_path):
+    return saved(tmp_path / "game.jsonl", played(NIGHTS))
+
+
+@contextmanager
+def staged(*arguments):
+    """A replay that is being served, and waits for a line on its standard input."""
+    command = [*DOOMCLOCK, "replay", "--json", "--port", "0", *map(str, arguments)]
+    env = os.environ | {"NATS_SERVER": "none"}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env=env) as process:
+        try:
+            yield process.stdin, json.loads(process.stdout.readline())
+        finally:
+            process.terminate()
+    assert process.returncode == 0
+
+
+def test_json_with_no_speed_is_the_final_board(store_path, tmp_path):
+    file = saved(tmp_path / "game.jsonl", played(random_lines(2, 300), path=store_path, strict=False))
+    assert cli_json("replay", file) == cli_json("board", "--store", store_path)
+    assert cli_json("replay", "--public", "--store", store_path) == cli_json("board", "--public", "--store", store_path)
+
+
+def test_a_night_ends_on_its_own_last_board(file):
+    assert cli_json("replay", file, "--night", 1)["seq"] == 3
+    told = cli("replay", file, "--session", "last", "--public").stdout
+    assert "Undone: Alarm fills to 1 of 4." in told
+    assert "Ambush" not in told
+    assert "Game night 1" not in told
+
+
+def test_a_public_replay_is_exactly_what_was_public_live(store_path):
+    with Serving(store_path, nats=False) as serving, serving.live() as overlay:
+        overlay.recv()
+        live = []
+        for line in random_lines(5, 150):
+            serving.post(line)
+            if serving.board(token=None)["version"] > len(live):
+                live.append(json.loads(overlay.recv(30)))
+    replayed = cli("replay", "--store", store_path, "--public", "--json", "--speed", 1e6).stdout.splitlines()
+    replayed = [json.loads(line) for line in replayed]
+    assert [{"board": each["board"], "events": each["events"]} for each in replayed] == live
+    assert [each["version"] for each in replayed] == list(range(1, len(live) + 1))
+    assert {key for each in replayed for key in each} == {"version", "at", "text", "events", "board"}
+
+
+def test_long_pauses_are_shortened():
+    pace = Pace(speed=2, longest_pause=3)
+    assert [pace.due(EVENING + timedelta(seconds=at)) for at in (0, 4, 4000, 3990, 3991)] == [0, 2, 5, 5, 5.5]
+
+
+def test_at_a_terminal_enter_steps_and_q_stops(file):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen([*DOOMCLOCK, "replay", file], stdin=theirs, stdout=theirs) as process:
+        shown = b""
+        for step, key in enumerate((b"\n", b"q\n"), 1):
+            while shown.count(b"Enter: stop") < step:
+                shown += os.read(ours, 65536)
+            os.write(ours, key)
+    os.close(ours), os.close(theirs)
+    assert process.returncode == 0
+    assert "○○○○".encode() in shown
+    assert b"night 1 ends" not in shown
+
+
+def test_a_damaged_file_is_refused_but_one_that_breaks_a_rule_plays_as_recorded(tmp_path):
+    lines = played(NIGHTS)
+    refused = cli("replay", saved(tmp_path / "log", lines[:3] + lines[4:]))
+    assert (refused.returncode, "record 3 is missing" in refused.stderr) == (1, True)
+    bent = forged(lines, lambda records: records[-1]["events"][0].update(ticks=3))
+    done = cli("replay", saved(tmp_path / "log", bent), "--json")
+    assert (json.loads(done.stdout)["countdowns"][0]["ticks"], "fails its audit" in done.stderr) == (3, True)
+
+
+def test_it_drives_the_overlay_and_touches_no_stored_log(store_path):
+    played(NIGHTS, path=store_path)
+    before = store_path.read_bytes()
+    with (
+        staged("--store", store_path, "--serve", "--public", "--night", 2, "--speed", 1000) as (keys, announced),
+        connect(f"{announced['http'].replace('http', 'ws')}/api/tables/replay/live", proxy=None) as overlay,
+    ):
+        frames = [json.loads(overlay.recv(30))]
+        keys.write(b"\n")
+        frames += [json.loads(overlay.recv(30)) for _ in range(4)]
+    assert announced["overlay"].endswith("/overlay/replay")
+    assert [[each["ticks"] for each in frame["board"]["countdowns"]] for frame in frames] == [[0], [0], [1], [0], [2]]
+    assert store_path.read_bytes() == before
+
+
+def test_on_a_shared_nats_server_it_takes_no_command_from_a_live_table(file, store_path, tmp_path):
+    async def listen(url, keys):
+        client = await nats.connect(url)
+        boards = await client.subscribe("doomclock.public.take-2.board")
+        replies = [await client.request("doomclock.command.main", b"note live", 30) for _ in range(20)]
+        keys.close()
+        while json.loads((await boards.next_msg(30)).data)["version"] < 7:
+            pass
+        await client.close()
+        return [json.loads(reply.data).get("seq") for reply in replies]
+
+    with (
+        nats_servers.server(tmp_path) as server,
+        Serving(store_path, "--nats", server.url),
+        staged(file, "--as", "take-2", "--nats", server.url) as (keys, _),
+    ):
+        assert asyncio.run(listen(server.url, keys)) == list(range(1, 21))
+
+
+def test_a_replay_cannot_pose_as_a_real_table(file):
+    assert "is a real table" in cli("replay", file, "--as", "main").stderr
