@@ -8,13 +8,14 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import fields, replace
 
 from doomclock.domain import seat
-from doomclock.domain.countdown import ALWAYS_LEGAL, SHOWINGS, Move
+from doomclock.domain.countdown import ALWAYS_LEGAL, SHOWINGS, CountdownEvent, Move, StatusChanged
 from doomclock.domain.dice import Dice
+from doomclock.domain.mechanic import Rules
 from doomclock.domain.mechanics.interval import Advance, Timed
 from doomclock.domain.mechanics.sequence import Sequence, UseCard
 from doomclock.domain.mechanics.tides.commands import ActivateTrait
 from doomclock.domain.mechanics.tides.state import Tides
-from doomclock.domain.messages import Command
+from doomclock.domain.messages import Command, Events
 from doomclock.domain.refusal import Refused
 from doomclock.domain.state import Countdown, Table
 from doomclock.domain.table import KINDS, RULES, decide, evolve
@@ -74,7 +75,7 @@ def countdown_panel(countdown: Countdown) -> Panel:
 def part_panel(view: PartView, table: Table) -> Panel:
     shown = view.show(table.part(view.state))
     meters, notes = tuple(meter._asdict() for meter in view.meters(shown)), view.describe(shown)
-    return Panel(view.key.title(), meters, notes, kind=view.key, unused=not (meters or notes))
+    return Panel(view.title, meters, notes, kind=view.key, unused=not (meters or notes))
 
 
 # The GM's controls
@@ -107,26 +108,24 @@ def for_parts(table: Table) -> Iterator[Panel]:
 
 def _for_part(view: PartView, table: Table) -> Panel:
     """While a pool is in play its buttons keep their places from phase to phase. Before that, only legal ones show."""
-    panel, buttons = part_panel(view, table), list(view.buttons(table))
-    pressed = [control for control in _tried(table, buttons) if control.legal or panel.meters]
-    offered = {type(button.command) for button in buttons}
-    forms = [_form(each, MORE if each in offered else "") for each in _commands(view, bool(panel.meters))]
-    return replace(
-        panel,
-        controls=(*pressed, *forms),
-        unused=panel.unused and not pressed,
-        odds=bool(panel.meters) and view.state is Tides,
-    )
+    panel, rules = part_panel(view, table), next(rules for rules in RULES if rules.part is view.state)
+    in_play = bool(panel.meters)
+    commands = _commands(rules, in_play)
+    buttons = [button for button in view.buttons(table) if type(button.command) in commands or not in_play]
+    pressed = [control for control in _tried(table, buttons) if control.legal or in_play]
+    # A part's first command is the one that brings it into use.
+    rare = {type(button.command) for button in buttons}.union(() if panel.unused else rules.commands[:1])
+    forms = [_form(each, MORE if each in rare else "") for each in commands if fields(each)]
+    unused = panel.unused and not pressed
+    return replace(panel, controls=(*pressed, *forms), unused=unused, odds=in_play and view.state is Tides)
 
 
-def _commands(view: PartView, in_play: bool) -> list[type[Command]]:
-    """A part's commands that have something to fill in. A lifecycle's first state is the one before play."""
-    rules = next(rules for rules in RULES if rules.part is view.state)
-    commands = rules.commands
-    if lifecycle := rules.lifecycle:
-        states = lifecycle.states[1:] if in_play else lifecycle.states[:1]
-        commands = tuple(each for each in commands if any(lifecycle.allows(state, each) for state in states))
-    return [command for command in commands if fields(command)]
+def _commands(rules: Rules, in_play: bool) -> list[type[Command]]:
+    """A lifecycle's first state is the one before play."""
+    if not (lifecycle := rules.lifecycle):
+        return list(rules.commands)
+    states = lifecycle.states[1:] if in_play else lifecycle.states[:1]
+    return [each for each in rules.commands if any(lifecycle.allows(state, each) for state in states)]
 
 
 def players(table: Table) -> tuple[str, ...]:
@@ -137,20 +136,21 @@ def players(table: Table) -> tuple[str, ...]:
 
 
 def for_seat(table: Table, player: str) -> tuple[list[Panel], list[Panel]]:
-    """The parts and the countdowns as a player sees them, with only what that player may press."""
+    """The public panels in which a player has something to press, and the others."""
     seen = seat.as_seen(table)
 
     def with_own(panel: Panel, buttons: Iterable[Button]) -> Panel:
         return replace(panel, controls=_tried(seen, (each for each in buttons if _permitted(seen, each, player))))
 
-    parts = [with_own(part_panel(view, seen), view.buttons(seen)) for view in PART_VIEWS]
-    parts = [part for part in parts if part.meters]
+    panels = [with_own(panel, view.buttons(seen)) for view in PART_VIEWS if (panel := part_panel(view, seen)).meters]
     traits = _tried(seen, _traits())
     if any(control.legal for control in traits):
-        parts.insert(1, Panel("Trait", controls=(*traits, _form(ActivateTrait, MORE)), kind="trait", prompts="name"))
-    sides = _tried(Table(), _sides("A card", player))  # Whether a side is locked depends on the name that is typed.
-    parts.append(Panel("Action Card", controls=tuple(replace(s, does="") for s in sides), kind="card", prompts="card"))
-    return parts, [with_own(countdown_panel(each), _abilities(each)) for each in seen.countdowns.values()]
+        panels.append(Panel("Trait", controls=(*traits, _form(ActivateTrait, MORE)), kind="trait", prompts="name"))
+    panels += (with_own(countdown_panel(each), _abilities(each)) for each in seen.countdowns.values())
+    # Not tried, because whether a side is locked depends on the name that is typed.
+    sides = tuple(Control(label, to_builtins(command)) for label, command, _ in _sides("A card", player))
+    panels.append(Panel("Action Card", controls=sides, kind="card", prompts="card"))
+    return [panel for panel in panels if panel.controls], [panel for panel in panels if not panel.controls]
 
 
 def _traits() -> Iterator[Button]:
@@ -209,31 +209,43 @@ def _try(table: Table, button: Button) -> Control:
         return replace(control, does="The dice decide")
     except Refused as refusal:
         return replace(control, refusal=refusal.message, legal=refusal.code != "wrong_state")
-    after = reduce(evolve, events, table)
-    if isinstance(command, Move):
-        was, now = table.find(command.name), after.look_for(command.name)
-        if not now:
-            return replace(control, does="Off the board")
-        ending = now.status if now.status != was.status else ""
-        return replace(control, does=", ".join(_moved(was, now)) or ("" if ending else "No change"), ending=ending)
-    sentences = (VOICES[type(event)].tell(event, None) for event in events[-1:])
-    return replace(control, does=", ".join(_changes(table, after)) or " ".join(sentences))
+    after, endings = reduce(evolve, events, table), _endings(table, events)
+    if not isinstance(command, Move):
+        told = " ".join(VOICES[type(event)].tell(event, None) for event in events[-1:])
+        ending = ", ".join(f"{name} {word}" for name, word in endings.items())
+        return replace(control, does=", ".join(_changes(table, after)) or told, ending=ending)
+    if not (now := after.look_for(command.name)):
+        return replace(control, does="Off the board")
+    does, ending = ", ".join(_moved(table.find(command.name), now)), endings.get(now.name, "")
+    return replace(control, does=does or ("" if ending else "No change"), ending=ending)
+
+
+def _endings(before: Table, events: Events) -> dict[str, str]:
+    """The countdowns that end, each with its status, and those that fire and run on."""
+    endings = {}
+    for event in events:
+        if isinstance(event, StatusChanged):
+            endings[event.name] = event.status
+        elif isinstance(event, CountdownEvent):
+            chance = KIND_VIEWS[before.countdowns[event.name].kind()].chance
+            if chance and isinstance(event, chance.fires):
+                endings[event.name] = "fires"
+    return endings
 
 
 def _changes(before: Table, after: Table) -> Iterator[str]:
     for view in PART_VIEWS:
-        yield from _differences(*(view.meters(view.show(table.part(view.state))) for table in (before, after)))
+        held, holds = (view.meters(view.show(table.part(view.state))) for table in (before, after))
+        yield from _differences(held, holds)
     for name, now in after.countdowns.items():
         if (was := before.countdowns[name]) is not now:
-            yield from _moved(was, now, name)
+            yield from _moved(was, now, called=name)
 
 
 def _moved(was: Countdown, now: Countdown, called: str = "") -> Iterator[str]:
-    """Among several countdowns, each is `called` by its name in place of its meter's, and says its own ending."""
+    """Among several countdowns, each is `called` by its name in place of its meter's."""
     meters = KIND_VIEWS[now.kind()].meters
-    ending = f" ({now.status})" if called and now.status != was.status else ""
-    for difference in _differences(meters(gm.show(was)), meters(gm.show(now)), called):
-        yield difference + ending
+    yield from _differences(meters(gm.show(was)), meters(gm.show(now)), called)
     if was.visibility != now.visibility:
         yield f"{was.visibility} → {now.visibility}"
 

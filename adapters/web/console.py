@@ -56,9 +56,9 @@ async def seat_controls(request: Request) -> Response:
         table = await chronicle.state(chronicle.seq)
     except Refused as refusal:
         raise refusal.in_public() from None
-    parts, countdowns = controls.for_seat(table, player)
+    yours, others = controls.for_seat(table, player)
     commands = [form(command) for command in seat.COMMANDS]
-    return access.json({"player": player, "parts": parts, "countdowns": countdowns, "commands": commands})
+    return access.json({"player": player, "yours": yours, "others": others, "commands": commands})
 
 
 async def history(request: Request) -> Response:

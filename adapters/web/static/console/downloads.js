@@ -1,16 +1,16 @@
 // The log and its recaps as files. Each says, before it is pressed, whether it holds the GM's secrets.
 
 import { $, el, set } from "../shared/dom.js";
-import { beside } from "../shared/refusal.js";
+import { beside, refuse } from "../shared/refusal.js";
 import { showLastHead } from "./head.js";
 
 const FORMATS = [
-  { format: "html", suffix: "html", label: "Recap page" },
-  { format: "markdown", suffix: "md", label: "Recap in Markdown" },
-  { format: "csv", suffix: "csv", label: "Spreadsheet" },
-  { format: "jsonl", suffix: "jsonl", label: "Whole log", whole: true },
-  { format: "chapters", suffix: "txt", label: "YouTube chapters", video: true },
-  { format: "vtt", suffix: "vtt", label: "Subtitles", video: true },
+  { format: "html", label: "Recap page" },
+  { format: "markdown", label: "Recap in Markdown" },
+  { format: "csv", label: "Spreadsheet" },
+  { format: "jsonl", label: "Whole log", whole: true },
+  { format: "chapters", label: "YouTube chapters", video: true },
+  { format: "vtt", label: "Subtitles", video: true },
 ];
 
 export function downloads(api) {
@@ -40,8 +40,9 @@ export function downloads(api) {
     const file = await beside(buttons.get(kind), api.file("export", query));
     if (!file) return;
     const href = URL.createObjectURL(file.blob);
-    el("a", { href, download: file.name ?? `${api.table}.${kind.suffix}` }).click();
+    el("a", { href, download: file.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    if (file.warning) refuse(buttons.get(kind), `Saved. ${file.warning}`);
   }
 
   $("#downloads").append(

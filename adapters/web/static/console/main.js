@@ -31,16 +31,14 @@ function open(catalogue) {
   const actor = who();
   const send = presses(api, notice, (reply) => {
     if (reply.head) showHead(api.table, reply.head);
-    const started = reply.events.find(({ visibility, type }) => visibility && type.endsWith("_started"));
-    catchUp(reply.seq).then(() => started && table.bringIntoView(started.name));
+    catchUp(reply.seq);
   });
   const press = (command, control) => actor.sign(command, (signed) => send(signed, control));
   const chances = odds(api);
   const desk = { press, ask: (command) => askFor(command, catalogue, press), odds: chances.slot };
-  const table = board(desk);
 
   // The odds come last and apart, so that they never keep a button waiting.
-  const parts = [table, undoAndRedo(send), actor, timeline(api, send), stream(api), seats(api), chances];
+  const parts = [board(desk), undoAndRedo(send), actor, timeline(api, send), stream(api), seats(api), chances];
   let shown = null;
   const refresh = refresher(
     async () => {
@@ -51,9 +49,9 @@ function open(catalogue) {
     },
     (fault) => notice.fault(fault.message),
   );
-  const catchUp = async (seq) => seq === shown || refresh();
+  const catchUp = (seq) => seq === shown || refresh();
 
-  starter(catalogue, press);
+  starter(catalogue, press, refresh);
   allCommands(catalogue, desk);
   commandBar(api, press);
   tableSwitcher(api);

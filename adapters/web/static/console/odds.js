@@ -34,12 +34,14 @@ export function odds(api) {
 function chart({ by_roll: chances, unit, median }) {
   const nearlyAll = chances.findIndex((chance) => chance >= 0.95) + 1 || chances.length;
   const step = Math.ceil(nearlyAll / MOST_BARS);
-  const bars = [];
-  for (let roll = step; roll <= nearlyAll && step; roll += step) {
-    const percent = Math.round(100 * chances[roll - 1]);
-    const title = `${percent}% ended by ${unit} ${roll}`;
-    bars.push(el(median > roll - step && median <= roll ? "i.median" : "i", { title, style: `--chance: ${percent}%` }));
-  }
-  const label = `Chance of having ended, by ${unit} 1 to ${bars.length * step}`;
-  return el("div.chart", { role: "img", "aria-label": label, title: label }, bars);
+  const percent = (roll) => `${Math.floor(100 * chances[roll - 1] + 1e-9)}%`; // Never rounded up to a certainty.
+  const rolls = Array.from({ length: Math.floor(nearlyAll / step) }, (_, bar) => (bar + 1) * step);
+  const told = (roll) => `${percent(roll)} ended by ${unit} ${roll}`;
+  const bar = (roll) => {
+    const lit = median > roll - step && median <= roll;
+    return el(lit ? "i.median" : "i", { title: told(roll), style: `height: ${percent(roll)}` });
+  };
+  const last = rolls.at(-1);
+  const scale = last && el("small", {}, `${percent(last)}\nby ${last}`);
+  return el("div.chart", { role: "img", "aria-label": last && told(last) }, rolls.map(bar), scale);
 }

@@ -5,8 +5,9 @@ import { $, el, prose, titled } from "../shared/dom.js";
 import { choice } from "../shared/field.js";
 import { commandForm } from "../shared/form.js";
 import { keep, kept } from "../shared/kept.js";
+import { goToPanel } from "../shared/panel.js";
 
-export function starter(catalogue, press) {
+export function starter(catalogue, press, refresh) {
   const kinds = new Map(catalogue.filter(({ starts }) => starts).map((spec) => [spec.do, spec]));
   let form = null;
   let dialog = null;
@@ -21,9 +22,12 @@ export function starter(catalogue, press) {
     return form.node;
   }
 
-  function started() {
+  /** The countdown that has just been started is the one that the GM will press next. */
+  async function started({ board }) {
     form.node.querySelector("input").value = "";
     dialog.close();
+    await refresh();
+    goToPanel(board.countdowns.at(-1), "nearest");
   }
 
   function open(kind = kinds.has(kept("kind")) ? kept("kind") : [...kinds.keys()][0]) {

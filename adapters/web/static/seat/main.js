@@ -4,6 +4,7 @@ import { tableApi } from "../shared/api.js";
 import { $, el } from "../shared/dom.js";
 import { askFor } from "../shared/form.js";
 import { showGate } from "../shared/gate.js";
+import { glance } from "../shared/glance.js";
 import { follow, tableOfPage } from "../shared/live.js";
 import { noticeLine } from "../shared/notice.js";
 import { panelList } from "../shared/panel.js";
@@ -20,17 +21,20 @@ let [catalogue, veiled] = [[], []];
 const press = presses(api, notice, () => refresh());
 const desk = { press, ask: (command) => askFor(command, catalogue, press) };
 const [showYours, showOthers] = [panelList($("#yours"), desk), panelList($("#others"), desk)];
+const showGlance = glance($("#glance"));
 
 const refresh = refresher(
   async () => {
-    const { player, parts, countdowns, commands } = await api.get("seat/controls");
+    const { player, yours, others, commands } = await api.get("seat/controls");
+    const board = [...yours.filter(({ meters }) => meters), ...others, ...veiled];
     catalogue = commands;
     notice.fault("");
     $("#player").textContent = player;
-    $("#empty").hidden = Boolean(countdowns.length || veiled.length || parts.some(({ meters }) => meters));
+    $("#empty").hidden = board.length > 0;
+    showGlance(board);
     // Buttons come first, so that a countdown which appears or leaves moves none of them.
-    showYours([...parts, ...countdowns.filter(({ controls }) => controls)]);
-    showOthers([...countdowns.filter(({ controls }) => !controls), ...veiled]);
+    showYours(yours);
+    showOthers([...others, ...veiled]);
   },
   (fault) => (fault.code === "forbidden" ? shutOut() : notice.fault(fault.message)),
 );

@@ -31,7 +31,8 @@ export function tableApi(table, token, onShutOut) {
   const address = (path, query) => `${path}?${new URLSearchParams(query)}`;
   const asFile = async (response) => ({
     blob: await response.blob(),
-    name: response.headers.get("content-disposition")?.match(/filename="([^"]+)"/)?.[1],
+    name: response.headers.get("content-disposition").match(/filename="([^"]+)"/)[1],
+    warning: response.headers.get("doomclock-warning"),
   });
   return {
     table,

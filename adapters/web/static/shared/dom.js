@@ -23,15 +23,15 @@ export function set(node, attributes) {
 
 /**
  * A function that keeps `parent` showing a list. `make(item)` gives `{ node, update }` once for each key,
- * and a node that stays is never taken out, so its focus and its half-typed text stay too.
+ * so half-typed text stays. So does the focus, which passes to the nearest container if its own node goes.
  */
 export function keyedList(parent, keyOf, make) {
   const rows = new Map();
   return (items) => {
-    const wanted = new Set(items.map(keyOf));
+    const [wanted, focused] = [new Set(items.map(keyOf)), document.activeElement];
+    const refocus = parent.contains(focused) && parent.closest("[tabindex]");
     for (const [key, { node }] of rows) {
       if (wanted.has(key)) continue;
-      if (node.contains(document.activeElement)) parent.closest("[tabindex]")?.focus({ preventScroll: true });
       node.remove();
       rows.delete(key);
     }
@@ -44,6 +44,9 @@ export function keyedList(parent, keyOf, make) {
       row.json = json;
       if (row.node === next) next = next.nextSibling;
       else parent.insertBefore(row.node, next);
+    }
+    if (refocus && document.activeElement === document.body) {
+      (focused.isConnected ? focused : refocus).focus({ preventScroll: true });
     }
   };
 }

@@ -6,7 +6,7 @@ import { field } from "./field.js";
 
 const drafts = new Map();
 
-/** Gives `{ node, read }`. `onDone` follows an accepted command; a refused one leaves the form as it was typed. */
+/** Gives `{ node, read }`. `onDone(reply)` follows an accepted command. A refused one leaves the form as typed. */
 export function commandForm(spec, given, press, onDone) {
   const fields = new Map(spec.fields.map((each) => [each.name, field(each, given[each.name])]));
   const read = () => Object.fromEntries([...fields].map(([name, { read }]) => [name, read()]));
@@ -31,7 +31,8 @@ export function commandForm(spec, given, press, onDone) {
 
   async function send(event) {
     event.preventDefault();
-    if (!submit.hasAttribute("aria-busy") && (await press({ do: spec.do, ...read() }, submit))) onDone();
+    const reply = !submit.hasAttribute("aria-busy") && (await press({ do: spec.do, ...read() }, submit));
+    if (reply) onDone(reply);
   }
 
   relabel();

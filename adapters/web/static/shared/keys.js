@@ -33,14 +33,11 @@ function key(onPress) {
       "data-waits": !legal,
       onclick: () => (refusal ? refuse(node, refusal) : onPress(control, node)),
     });
-    const lines = refusal ? [legal ? outcome : "Not now"] : [ending && el("em", {}, ending), ...changes(does)];
-    node.replaceChildren(el("b", {}, label), el("small", {}, lines));
+    // Lines break between changes, and not inside one.
+    const words = !legal ? "Not now" : refusal ? outcome : does.replace(/ (?=→|[\d,]+ →)|(→) /g, "$1\u00a0");
+    node.replaceChildren(el("b", {}, label), el("small", {}, words));
+    if (ending) node.append(el("em", {}, ending));
   }
 
   return { node, update };
-}
-
-/** Each change on a line of its own. A sentence is left to wrap. */
-function changes(does) {
-  return does.includes("→") ? does.split(", ").map((change) => el("span", {}, change)) : [does];
 }

@@ -3,7 +3,7 @@
 import { el, set } from "./dom.js";
 
 export function noticeLine(node) {
-  const now = { latest: "", offline: false, fault: "", held: 0 };
+  const now = { latest: "Live. The latest event is told here.", offline: false, fault: "", held: 0 };
   const words = el("span", { role: "status" });
   const giveUp = el("button", { type: "button", hidden: true }, "Stop trying");
   node.append(words, giveUp);

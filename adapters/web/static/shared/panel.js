@@ -1,21 +1,29 @@
 // A countdown or a pool, with its buttons. Whatever can change has a fixed height, so no update moves a button.
 
 import { el, keyedList, set, titled } from "./dom.js";
-import { keep, kept } from "./kept.js";
+import { drawers } from "./drawers.js";
 import { keys } from "./keys.js";
 import { meter } from "./meter.js";
 import { refuse } from "./refusal.js";
 
-/** Keeps `parent` showing panels. `desk` has `press(command, button)`, `ask(command)` and perhaps `odds(panel)`. */
+export const panelKey = ({ name, status, kind }) => (status ? `countdown ${name}` : `part ${kind}`);
+
+/** Keeps `parent` showing panels. `desk` has `press(command, button)`, `ask(command)` and perhaps `odds()`. */
 export function panelList(parent, desk) {
-  return keyedList(parent, ({ kind, name }) => `${kind} ${name}`, (first) => panel(first, desk));
+  return keyedList(parent, (each) => `${each.kind} ${each.name}`, (first) => panel(first, desk));
+}
+
+export function goToPanel(wanted, block) {
+  const node = [...document.querySelectorAll("main .panel")].find(({ dataset }) => dataset.key === panelKey(wanted));
+  node?.scrollIntoView({ block });
+  if (!document.activeElement.matches("input")) node?.focus({ preventScroll: true });
 }
 
 function panel({ name, kind, status, prompts }, desk) {
   const [badge, meters, outcome, notes] = [el("span.badge"), el("div.meters"), el("p.outcome"), el("p.notes")];
   const prompt = prompts && el("input", { type: "text", "aria-label": `${name}'s name`, placeholder: "Its name" });
-  const odds = desk.odds?.(name, kind);
-  const [main, more] = [keys(onPress), drawers(kind, onPress)];
+  const odds = desk.odds?.();
+  const [main, more] = [keys(onPress), drawers(kind, !status && !prompts, onPress)];
   const node = el(
     "article.panel",
     { tabindex: -1, "aria-label": name, [status ? "data-name" : "data-part"]: status ? name : kind },
@@ -26,8 +34,9 @@ function panel({ name, kind, status, prompts }, desk) {
     el("div.main", {}, main.node),
     more.node,
   );
+  node.dataset.key = panelKey({ name, status, kind });
   const showMeters = keyedList(meters, ({ label }) => label, meter);
-  let running = status;
+  let was = status;
 
   async function onPress({ command, asks }, button) {
     const typed = prompt ? { [prompts]: prompt.value.trim() } : {};
@@ -38,8 +47,8 @@ function panel({ name, kind, status, prompts }, desk) {
 
   function update({ status, visibility, controls = [], ...shown }) {
     // An ending takes the buttons away, and the panels below must not jump up into their place.
-    if (status !== running) node.style.minHeight = status === "running" ? "" : `${node.offsetHeight}px`;
-    running = status;
+    if (status !== was) node.style.minHeight = status === "running" ? "" : `${node.getBoundingClientRect().height}px`;
+    was = status;
     set(node, { "data-status": status, "data-visibility": visibility, "data-odds": Boolean(shown.odds) });
     badge.textContent = titled(visibility ?? "");
     outcome.textContent = status === "running" ? "" : titled(status ?? "");
@@ -51,30 +60,4 @@ function panel({ name, kind, status, prompts }, desk) {
   }
 
   return { node, update };
-}
-
-/** The rarer buttons, a drawer at a time. Who rolls physical dice does so all night, so the choice is remembered. */
-function drawers(kind, onPress) {
-  const [tabs, drawer] = [el("div.tabs"), keys(onPress)];
-  let [open, controls] = [kept(`drawer.${kind}`), []];
-  const showTabs = keyedList(tabs, ({ group }) => group, ({ group }) => {
-    const node = el("button", { type: "button", onclick: () => toggle(group) }, group);
-    return { node, update: ({ expanded }) => set(node, { "aria-expanded": String(expanded) }) };
-  });
-
-  function toggle(group) {
-    open = open === group ? "" : group;
-    // Reveal is never left lying open for the next secret.
-    keep(`drawer.${kind}`, ["Visibility", "More"].includes(open) ? "" : open);
-    update(controls);
-  }
-
-  function update(latest) {
-    controls = latest;
-    const groups = [...new Set(controls.map(({ group }) => group))];
-    showTabs(groups.map((group) => ({ group, expanded: group === open })));
-    drawer.update(controls.filter(({ group }) => group === open));
-  }
-
-  return { node: el("div.drawers", {}, tabs, drawer.node), update };
 }

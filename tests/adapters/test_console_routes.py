@@ -1,0 +1,93 @@
+"""What the console and the seats read, from a real service."""
+
+import pytest
+
+from doomclock.adapters.language.parse import VERBS, parse
+from doomclock.adapters.web.console import ROUTES, TIMELINE_PAGE
+from tests.support.serving import Serving
+
+GM_ROUTES = [route.path for route in ROUTES if "/seat/" not in route.path]
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with Serving(tmp_path_factory.mktemp("routes") / "game.db", nats=False) as serving:
+        yield serving
+
+
+def read(service, table, route, **query):
+    return service.get(f"/api/tables/{table}/{route}", params=query).json()
+
+
+@pytest.mark.parametrize("path", GM_ROUTES)
+def test_a_route_is_for_the_gm_alone(service, path):
+    address, seat = path.format(table="guarded") + "?line=undo", service.seat("Ash", "guarded")["token"]
+    assert [service.get(address, token).status_code for token in (None, "wrong", seat)] == [401, 401, 403]
+    assert service.get(address).status_code == 200
+    assert "guarded" not in service.get("/api/tables").json()["tables"]
+
+
+def test_undo_and_redo_name_what_they_will_reverse(service):
+    def named(*lines):
+        for line in lines:
+            service.do(line, table="travel")
+        controls = read(service, "travel", "controls")
+        return controls["undo"], controls["redo"]
+
+    drawn, one, two = "A clock is drawn for Alarm, with 4 segments.", "Alarm fills to 1 of 4.", "Alarm fills to 2 of 4."
+    assert named() == (None, None)
+    assert named("clock Alarm 4", "tick Alarm", "tick Alarm") == (two, None)
+    assert named("undo", "undo") == (drawn, one)
+    assert named("redo", "redo") == (two, None)
+    assert named("rewind 0") == (None, f"Everything up to record 3: {two}")
+
+
+def test_the_timeline_comes_in_pages_and_marks_what_is_undone(service):
+    service.do("clock Alarm 99 hidden", *["tick Alarm by=Ash"] * TIMELINE_PAGE, "rewind 1", table="paged")
+    newest = read(service, "paged", "timeline")["lines"]
+    older = read(service, "paged", "timeline", before=newest[-1]["seq"])["lines"]
+    assert [line["seq"] for line in newest + older] == list(range(TIMELINE_PAGE + 2, 0, -1))
+    assert [line["undone"] for line in newest + older] == [False, *[True] * TIMELINE_PAGE, False]
+    assert (older[0]["by"], older[0]["public"]) == ("Ash", False)
+    assert read(service, "paged", "timeline", before=0)["lines"] == []
+
+
+def test_a_preview_is_the_table_as_it_stood(service):
+    service.do("clock Alarm 4", "tick Alarm", "fear start 2", table="past")
+    then = read(service, "past", "preview", at=1)
+    assert (then["parts"], then["countdowns"][0]["meters"]) == ([], [{"label": "Ticks", "value": 0, "most": 4}])
+    assert "no record 9" in read(service, "past", "preview", at=9)["error"]["message"]
+
+
+def test_the_catalogue_can_spell_every_commands_example(service):
+    forms = read(service, "main", "catalogue")["commands"]
+    assert [form["verb"] for form in forms] == list(VERBS)
+    for form in forms:
+        filled = {field["name"]: field["example"] for field in form["fields"]}
+        assert parse({"do": form["do"], **filled}) == parse(form["example"])
+        assert all(
+            field["example"] in (None, *field["options"]) for field in form["fields"] if field["input"] == "choice"
+        )
+
+
+def test_a_line_is_completed_and_read_without_being_played(service):
+    service.do('clock "Night Watch" 4', table="bar")
+    assert [offer["text"] for offer in read(service, "bar", "completions", line="tick ni")["offers"]] == [
+        '"Night Watch"'
+    ]
+    meaning = read(service, "bar", "meaning", line='halt "Night Watch" by=Ash # at last')
+    assert meaning == {"command": {"do": "halt", "name": "Night Watch", "by": "Ash"}}
+    assert read(service, "bar", "completions", line="x" * 17_000)["error"]["code"] == "too_large"
+    assert service.board("bar")["seq"] == 1
+
+
+def test_no_secret_changes_a_byte_of_a_seats_controls(service):
+    service.do("cohort Ash", "scenario start", "sequence Ward owner=Ash card=Aegis", table="seen")
+    path, token = "/api/tables/seen/seat/controls", service.seat("Ash", "seen")["token"]
+    before = service.get(path, token)
+    secrets = ("sequence Curse owner=Ash card=Hex hidden", "countdown Siege 3 hidden", "pool Fuse 3 every=eon veiled")
+    service.do(*secrets, "note the duke lies", table="seen")
+    assert before.json()["player"] == "Ash"
+    assert service.get(path, token).content == before.content
+    assert service.get(path).status_code == 403
+    assert service.get("/api/tables/other/seat/controls", token).status_code == 401

@@ -1,0 +1,89 @@
+"""What the tests of the console and the seats share: a table of their own, and pages open on it."""
+
+import re
+from uuid import uuid4
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.serving import TOKEN, Serving
+
+expect.set_options(timeout=20_000)
+# As on a phone that reaches the service by plain http.
+INSECURE = "delete Crypto.prototype.randomUUID; delete Navigator.prototype.clipboard"
+EVENT = ("cohort Ash Brin", "scenario start", "event start")
+
+
+class Game:
+    def __init__(self, browser, service):
+        self.service, self.table, self.faults = service, uuid4().hex, []
+        self.context = browser.new_context(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
+        self.context.add_init_script(INSECURE)
+        self.context.on("weberror", lambda fault: self.faults.append(fault.error))
+
+    def do(self, *lines):
+        return self.service.do(*lines, table=self.table)
+
+    def board(self):
+        return self.service.board(self.table)
+
+    def open(self, address):
+        page = self.context.new_page()
+        page.goto(address if "://" in address else self.service.url + address)
+        return page
+
+    def console(self, *lines):
+        if lines:
+            self.do(*lines)
+        page = self.open(f"/console/{self.table}#token={TOKEN}")
+        expect(page.locator("#undo small")).not_to_be_empty()
+        return page
+
+    def overlay(self):
+        return self.open(f"/overlay/{self.table}")
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with Serving(tmp_path_factory.mktemp("console") / "game.db", nats=False) as serving:
+        yield serving
+
+
+@pytest.fixture
+def game(browser, service):
+    game = Game(browser, service)
+    yield game
+    game.context.close()
+    assert not game.faults
+
+
+def panel(page, name):
+    return page.locator("main").get_by_role("article", name=name, exact=True)
+
+
+def key(within, label):
+    """A button by its label, whatever it says that it will do."""
+    return within.get_by_role("button", name=re.compile(f"^{re.escape(label)}(:|$)"))
+
+
+def reading(within, meter):
+    return within.locator(f'[data-meter="{meter}"] b')
+
+
+def send_form(page, **fields):
+    """Fill in the open dialog by its labels. True chooses an option or sets a flag."""
+    dialog = page.get_by_role("dialog")
+    for label, value in fields.items():
+        if value is True:
+            dialog.get_by_label(re.compile(f"^{label}")).check()
+        else:
+            dialog.get_by_label(label, exact=True).fill(value)
+    dialog.locator("[type=submit]").click()
+    expect(dialog).to_have_count(0)
+
+
+def start(page, kind, name, **fields):
+    page.locator("#new").click()
+    page.get_by_role("radio", name=kind, exact=True).check()
+    send_form(page, Name=name, **fields)
+    return panel(page, name)

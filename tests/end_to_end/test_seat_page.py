@@ -1,0 +1,80 @@
+"""A player's phone."""
+
+from playwright.sync_api import expect
+
+from tests.end_to_end.test_console_kit import EVENT, game, key, panel, reading, service
+
+__all__ = ["game", "service"]
+
+
+def sit(game, link):
+    phone = game.open(link)
+    phone.set_viewport_size({"width": 390, "height": 844})
+    expect(phone.get_by_role("heading", name="Ash", exact=True)).to_be_visible()
+    return phone
+
+
+def test_a_seat_is_handed_out_played_and_revoked(game):
+    console = game.console(*EVENT)
+    key(console, "Seats").click()
+    expect(console.locator("#loopback")).to_contain_text("--host 0.0.0.0", use_inner_text=True)
+    expect(console.locator("#loopback")).to_be_visible()
+    console.get_by_role("button", name="Give a seat: Ash").click()
+    expect(console.get_by_alt_text("QR code of Ash's link")).to_be_visible()
+    phone = sit(game, console.get_by_label("Seat link").input_value())
+    assert "token" not in phone.url
+
+    phone.reload()
+    phone.get_by_role("button", name="Add a die: Destiny 2 → 1").click()
+    expect(console.locator("#undo")).to_contain_text("Ash")
+    key(console, "Close").click()
+    console.get_by_role("button", name="Revoke: Ash").click()
+    expect(console.get_by_role("button", name="Give a seat: Ash")).to_be_visible()
+    key(phone, "Add a die").click()
+    expect(phone.get_by_text("The GM has revoked it")).to_be_visible()
+    assert game.board()["tides"]["destiny"] == 1
+
+
+def test_a_trait_is_paid_by_destiny_or_by_doom(game):
+    game.do(*EVENT, "set destiny 1")
+    phone = sit(game, game.service.seat("Ash", game.table)["link"])
+    key(phone, "Pay Destiny").click()
+    expect(phone.get_by_role("alert")).to_have_text("Type its name first.")
+    phone.keyboard.type("Keen ")
+    game.do("gain doom")
+    expect(reading(phone, "Doom")).to_have_text("3")
+    phone.keyboard.type("Eye")
+    key(phone, "Pay Destiny").click()
+    expect(key(phone, "Pay Destiny")).to_be_disabled()
+    phone.get_by_role("button", name="Add to Doom: Doom 3 → 4").click()
+    expect(reading(phone, "Doom")).to_have_text("4")
+    assert [trait["name"] for trait in game.board()["tides"]["traits"]] == ["Keen Eye"] * 2
+
+
+def test_a_player_presses_only_their_own_sequences_and_cards(game):
+    game.do("sequence Ward owner=Ash card=Aegis", "sequence Hex owner=Brin")
+    phone = sit(game, game.service.seat("Ash", game.table)["link"])
+    key(phone, "Use for 1").click()
+    expect(phone.get_by_role("status")).to_contain_text("Ash uses Ward for 1")
+    expect(panel(phone, "Hex").get_by_role("button")).to_have_count(0)
+    expect(key(panel(phone, "Ward"), "Flipside")).to_be_disabled()
+    phone.get_by_label("Action Card's name").fill("Cleave")
+    key(panel(phone, "Action Card"), "Flipside").click()
+    expect(phone.get_by_role("status")).to_have_text("Ash plays the flipside of Cleave.")
+
+
+def test_no_byte_that_reaches_a_late_joiner_holds_a_secret(game):
+    game.do("sequence Traitor owner=Ash hidden", "use Traitor", "clock Watch 987 veiled")
+    phone, frames, responses = game.context.new_page(), [], []
+    phone.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    phone.on("requestfinished", lambda request: "/api/" in request.url and responses.append(request.response()))
+    phone.goto(game.service.seat("Ash", game.table)["link"])
+    expect(panel(phone, "Watch")).to_have_text("WatchVeiled")
+    game.do("use Traitor", "undo", "rewind 3", "clock Alarm 4")
+    expect(panel(phone, "Alarm")).to_be_visible()
+    heard = "".join([*frames, *(response.text() for response in responses)]).replace(game.table, "")
+    assert [word in heard for word in ("Watch", "player", "Traitor", "987", '"seq"')] == [True, True, *[False] * 3]
+
+
+def test_a_page_without_a_link_says_what_to_do(game):
+    expect(game.open(f"/seat/{game.table}").get_by_role("alert")).to_contain_text("Ask the GM for a link")

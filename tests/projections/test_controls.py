@@ -1,0 +1,141 @@
+"""The buttons say what the rules will do, and nothing that the dice or a secret would."""
+
+from functools import reduce
+
+import pytest
+from msgspec.structs import replace
+
+from doomclock.adapters.language.parse import parse
+from doomclock.domain import ruling
+from doomclock.domain.dice import Dice
+from doomclock.domain.record import opening
+from doomclock.domain.refusal import Refused
+from doomclock.domain.state import Table
+from doomclock.domain.table import decide, evolve
+from doomclock.projections import controls
+from tests.support.games import random_lines
+
+EVENT = ("cohort Ash Brin", "scenario start", "event start")
+
+
+def after(*lines, table=None):
+    for line in lines:
+        table = table or Table(secret="ab")
+        table = reduce(evolve, decide(table, parse(line).command, Dice(table.secret, 0)), table)
+    return table or Table()
+
+
+def tables_of_a_random_game(seed):
+    table = Table(secret="ab")
+    for line in random_lines(seed, 150, history=False):
+        try:
+            table = after(line, table=table)
+        except Refused:
+            continue
+        yield table
+
+
+def panels(table):
+    found = [*controls.for_parts(table), *map(controls.for_countdown, table.countdowns.values())]
+    return {panel.name: panel for panel in found}
+
+
+def buttons(panel, group=""):
+    return {control.label: control for control in panel.controls if control.group == group}
+
+
+@pytest.mark.parametrize(
+    ("lines", "panel", "label", "does", "ending"),
+    [
+        (["scene Bridge d4"], "Bridge", "Success", "Hope 4 → 3", ""),
+        (["scene Bridge d4 table"], "Bridge", "Success", "Dread 4 → 3", ""),
+        (["scene Bridge d4", "tick Bridge 2 hope"], "Bridge", "Mixed", "Hope 2 → 1, Dread 4 → 3", "victory"),
+        (["goal Vault d6"], "Vault", "Failure", "No change", ""),
+        (["sequence Ward", *["use Ward"] * 3], "Ward", "Use for 4", "", "expired"),
+        (["clock Alarm 3"], "Alarm", "Great", "Ticks 0 → 3", "complete"),
+        (["countdown Tide 1 increasing"], "Tide", "Tick", "Count 1 → 2", "fires"),
+        (
+            ["fear start 2", "countdown Siege 1"],
+            "Fear",
+            "Failure with Fear",
+            "Fear 2 → 3, Siege 1 → 0",
+            "Siege expired",
+        ),
+        (EVENT, "Destiny and Doom", "Add a die", "Destiny 2 → 1", ""),
+        ([*EVENT, "result 9"], "Destiny and Doom", "End turn", "Destiny 2 → 4, Doom 2 → 3", ""),
+        ([], "Game night", "Start game night", "Game night 1 begins.", ""),
+    ],
+)
+def test_a_button_says_what_it_will_do(lines, panel, label, does, ending):
+    control = buttons(panels(after(*lines))[panel])[label]
+    assert (control.does, control.ending, control.refusal) == (does, ending, "")
+
+
+def test_what_cannot_be_paid_for_carries_the_refusal():
+    hand = buttons(panels(after(*EVENT))["Destiny and Doom"])["Hand of Doom"]
+    assert (hand.legal, hand.refusal) == (True, "The Hand of Doom costs 5 Doom, and the pool has 2.")
+
+
+def test_a_countdown_offers_only_what_its_lifecycle_allows():
+    tied = after("scene Bridge d4", *["test Bridge mixed"] * 3)
+    assert list(buttons(panels(tied)["Bridge"])) == ["Rule a victory", "Rule a catastrophe"]
+    assert list(buttons(panels(after("rule Bridge victory", table=tied))["Bridge"])) == ["Clear"]
+    more = buttons(panels(after("fudge Dying Fair"))["Dying"], "More")
+    assert list(more) == ["Stabilise", "Halt", "Clear", "Roll…", "Tick…", "Stage…", "Threshold…"]
+
+
+def test_a_pools_buttons_keep_their_places_through_the_phases():
+    between, setting, resolving = (
+        panels(after(*lines))["Destiny and Doom"] for lines in (EVENT[:2], EVENT, (*EVENT, "result"))
+    )
+    assert list(buttons(between)) == list(buttons(setting)) == list(buttons(resolving))
+    assert [buttons(panel)["Add a die"].legal for panel in (between, setting, resolving)] == [False, True, False]
+
+
+def test_a_pool_that_is_not_used_offers_the_command_that_starts_it():
+    unused = {name: panel.controls[0].command for name, panel in panels(after()).items() if panel.unused}
+    assert unused == {"Destiny and Doom": {"do": "cohort"}, "Fear": {"do": "fear_start"}}
+
+
+def test_each_interval_has_one_button():
+    table = after("fudge Dying Fair", "pool Fuse 3 every=Round", "fudge Plague 9 every=day")
+    assert [label.lower() for label in buttons(panels(table)["Time passes"])] == ["next round", "next day"]
+
+
+def test_no_roll_by_the_service_is_previewed():
+    # Any use of this secret would raise: it is not hexadecimal.
+    shown = panels(replace(after("fudge Dying 1", "pool Fuse 1 fast"), secret="untouched"))
+    for panel, label in (("Dying", "Roll 4dF"), ("Fuse", "Roll 1d6"), ("Time passes", "Next round")):
+        control = buttons(shown[panel])[label]
+        assert (control.does, control.ending) == ("The dice decide", "")
+    assert buttons(shown["Dying"], "Physical dice")["+1"].ending == "expired"
+
+
+def test_a_button_is_enabled_exactly_when_the_rules_accept_it():
+    for table in list(tables_of_a_random_game(1))[::5]:
+        for control in (each for panel in panels(table).values() for each in panel.controls if not each.asks):
+            try:
+                after(control.command, table=table)
+            except Refused as refusal:
+                said = refusal.message
+            else:
+                said = ""
+            assert control.refusal == said, control
+
+
+def test_a_seats_buttons_are_its_own_and_do_not_depend_on_a_secret():
+    last = opening("0", "", "ab")
+    for table in tables_of_a_random_game(2):
+        yours, others = controls.for_seat(table, "ash")
+        secrets = [f"clear {name}" for name, each in table.countdowns.items() if each.visibility != "public"]
+        assert (yours, others) == controls.for_seat(after(*secrets, table=table), "ash")
+        for control in (each for panel in yours if not panel.prompts for each in panel.controls if not each.refusal):
+            assert ruling.play(table, last, parse(control.command).command, "ash").events
+
+
+def test_a_seat_has_its_own_sequence_and_not_anothers():
+    table = after("sequence Ward owner=Ash card=Aegis", "sequence Hex owner=Brin", "clock Alarm 4")
+    yours, others = controls.for_seat(table, "Ash")
+    assert [panel.name for panel in yours] == ["Ward", "Action Card"]
+    assert [panel.name for panel in others] == ["Hex", "Alarm"]
+    assert "is locked while" in buttons(yours[0])["Flipside"].refusal
