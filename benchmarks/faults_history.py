@@ -28,7 +28,7 @@ class Command:
 
 def check(commands: list[Command], logs: dict[str, list[bytes]]) -> Iterator[str]:
     """Each way in which the logs, as raw messages from record 0 on, break a promise."""
-    stored = {}
+    stored: dict[tuple[str, str], int] = {}
     for table, lines in logs.items():
         records = [record for record in map(json.loads, lines) if record["seq"]]
         if [record["seq"] for record in records] != list(range(1, len(records) + 1)):

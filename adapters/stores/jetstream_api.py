@@ -17,6 +17,7 @@ from doomclock.adapters.nats.connection import request
 from doomclock.domain.refusal import Refused
 
 PATIENCE = 3.5
+FIRST_PATIENCE = 3.0
 ATTEMPT = 1.0
 PAUSE = 0.05
 NO_MESSAGE = 10037
@@ -45,18 +46,16 @@ class Api:
     def __init__(self, client: Client, address: str, started: float) -> None:
         self.client = client
         self._address = address
-        self._first_deadline = started + PATIENCE
+        self._started = started
 
     def unavailable(self, cause: str) -> Refused:
         return Refused("unavailable", f"The store {self._address} {cause}.")
 
     async def persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """The result of the first attempt that meets no setback."""
-        now, cause = time.monotonic(), _SILENCE
-        # A process that runs one command has five seconds in all, so connecting counts against its first wait.
-        patience = max(self._first_deadline - now, ATTEMPT) if now < self._first_deadline else PATIENCE
+        cause = _SILENCE
         try:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(self._patience()):
                 while True:
                     try:
                         return await attempt()
@@ -92,6 +91,11 @@ class Api:
             found += (subjects := page["state"].get("subjects") or ())
             if not subjects or len(found) >= page.get("total", 0):
                 return sorted(set(found))
+
+    def _patience(self) -> float:
+        """A process that runs one command has five seconds in all, so its first calls share one wait."""
+        age = time.monotonic() - self._started
+        return max(FIRST_PATIENCE - age, ATTEMPT) if age < 5 else PATIENCE
 
     async def _get(self, stream: str, which: Json) -> Message | None:
         """Only the stream's leader answers this call, where any replica may answer a direct get."""
