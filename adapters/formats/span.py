@@ -7,7 +7,7 @@ from typing import Literal
 from doomclock.adapters.chronicle import Chronicle
 from doomclock.adapters.formats.source import PAGE, Progress, quietly
 from doomclock.domain.mechanics.night import SessionEnded, SessionStarted
-from doomclock.domain.record import decode
+from doomclock.domain.record import UnreadableRecord, decode
 from doomclock.domain.refusal import Refused
 from doomclock.projections.timeline import InForce
 
@@ -40,7 +40,8 @@ async def survey(chronicle: Chronicle, night: Wanted = None, progress: Progress 
     in_force, marks, latest = InForce(chronicle.latest.record.tip if chronicle.latest else 0), bytearray(), 0
     for first in reversed(range(1, end, PAGE)):
         for line in reversed(await chronicle.store.read(chronicle.table, first, min(PAGE, end - first))):
-            record = decode(line)
+            if (record := decode(line)).seq != end - 1 - len(marks):
+                raise UnreadableRecord(f'The log of "{chronicle.table}" is damaged. `doomclock audit` says how.')
             marks.append(in_force.undone(record))
             if marks[-1] or night is None:
                 continue

@@ -44,6 +44,7 @@ def test_the_head_of_a_night_is_named_by_later_audits(store_path):
 def test_rows_changed_or_deleted_in_the_store_are_found(store_path):
     played(["note hm"] * 300, path=store_path)
     edit(store_path, "DELETE FROM records WHERE seq = 20")
+    assert "is damaged" in cli("export", "--store", store_path, "--format", "csv").stderr
     edit(store_path, "UPDATE records SET record = replace(record, 'hm', 'ha') WHERE seq = 280")
     edit(store_path, "UPDATE records SET record = 'gone' WHERE seq = 300")
     done = cli("audit", "--store", store_path, "--json")

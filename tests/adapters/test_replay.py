@@ -8,6 +8,7 @@ import subprocess
 from contextlib import contextmanager
 from datetime import timedelta
 
+import httpx
 import nats
 import pytest
 from websockets.sync.client import connect
@@ -17,7 +18,7 @@ from tests.support import nats as nats_servers
 from tests.support.games import EVENING, random_lines
 from tests.support.logs import forged, played, saved
 from tests.support.processes import DOOMCLOCK, cli, cli_json
-from tests.support.serving import Serving
+from tests.support.serving import TOKEN, Serving, bearer
 
 NIGHTS = [
     *("session start", "clock Alarm 4", "session end"),
@@ -34,7 +35,7 @@ def file(tmp_path):
 def staged(*arguments):
     """A replay that is being served, and waits for a line on its standard input."""
     command = [*DOOMCLOCK, "replay", "--json", "--port", "0", *map(str, arguments)]
-    env = os.environ | {"NATS_SERVER": "none"}
+    env = os.environ | {"NATS_SERVER": "none", "DOOMCLOCK_TOKEN": TOKEN}
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env=env) as process:
         try:
             yield process.stdin, json.loads(process.stdout.readline())
@@ -108,6 +109,8 @@ def test_it_drives_the_overlay_and_touches_no_stored_log(store_path):
         connect(f"{announced['http'].replace('http', 'ws')}/api/tables/replay/live", proxy=None) as overlay,
     ):
         frames = [json.loads(overlay.recv(30))]
+        commands = f"{announced['http']}/api/tables/replay/commands"
+        assert httpx.post(commands, content="tick Alarm", headers=bearer(TOKEN), trust_env=False).status_code == 403
         keys.write(b"\n")
         frames += [json.loads(overlay.recv(30)) for _ in range(4)]
     assert announced["overlay"].endswith("/overlay/replay")
