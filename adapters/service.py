@@ -158,6 +158,8 @@ class Service:
             if await chronicle.append(lines, moment):
                 return reply
             await chronicle.refresh()
+            if chronicle.latest is last:
+                raise Refused("unavailable", "The store turned the record down, and shows no newer one.")
 
     async def _draft(
         self, chronicle: Chronicle, last: Entry | None, request: Request, id: str, player: str | None

@@ -1,6 +1,6 @@
 """One line of the log: an accepted command and its events, chained to the line before."""
 
-from functools import reduce
+from functools import cache, reduce
 from hashlib import sha256
 from operator import or_
 from typing import TYPE_CHECKING, Literal
@@ -95,11 +95,16 @@ def decode(line: bytes) -> Record:
 
 def command_of(record: Record) -> Command:
     try:
-        return msgspec.json.decode(record.command, type=AnyCommand)
+        return _command_decoder().decode(record.command)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, Refused) as error:
         raise UnreadableRecord(
             f"Record {record.seq} holds a command that this doomclock cannot read ({error})."
         ) from None
+
+
+@cache
+def _command_decoder() -> "msgspec.json.Decoder[Command]":
+    return msgspec.json.Decoder(AnyCommand)
 
 
 def _diagnose(line: bytes, error: Exception) -> str:

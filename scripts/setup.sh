@@ -42,6 +42,8 @@ install_project() {
     fi
     say "installing the project${1:+ and its $1 tools}"
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
+    # pip compiles what it installs, but not an editable project, and Python may be told not to.
+    "$venv/bin/python" -m compileall -q "$root"/{src,domain,projections,adapters} >&2
     cp "$root/pyproject.toml" "$stamp"
 }
 

@@ -1,0 +1,47 @@
+"""A full replay: read, decode and fold every record, with no snapshot to start from."""
+
+import asyncio
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import cycle, islice
+from pathlib import Path
+
+from benchmarks import peer
+from benchmarks.logs import write_campaign
+from benchmarks.report import Row, in_turns
+from doomclock.adapters.chronicle import Chronicle
+from doomclock.adapters.stores.sqlite import SqliteStore
+
+ROUNDS = 7
+
+
+def measure(folder: Path, shrink: int) -> Iterator[Row]:
+    records = 50_000 // shrink
+    asyncio.run(write_campaign(folder / "campaign.db", records))
+    with closing(sqlite3.connect(folder / "campaign.db", isolation_level=None)) as db:
+        db.execute("DELETE FROM beside")
+    copies = [Path(shutil.copy(folder / "campaign.db", folder / f"{n}.db")) for n in range(ROUNDS)]
+
+    writer = peer.Peer(folder / "peer.db")
+    tides = writer.repository.get(writer.open_table())
+    for line in islice(cycle(peer.TURN), records - 1):
+        peer.play(tides, line)
+    writer.save(tides)
+
+    async def ours() -> None:
+        store = await SqliteStore.open(copies.pop())
+        await (chronicle := Chronicle(store, "main")).refresh()
+        async for moment in chronicle.replay():  # noqa: B007
+            pass
+        assert moment.record.seq == records
+        await store.close()
+
+    def theirs() -> None:
+        reader = peer.Peer(folder / "peer.db")
+        assert reader.repository.get(tides.id).version == records
+
+    seconds = in_turns({"ours": lambda: asyncio.run(ours()), "peer": theirs}, ROUNDS)
+    result = f"{records / seconds['ours']:,.0f} records/s; the peer {records / seconds['peer']:,.0f}"
+    yield Row(f"Full replay of {records:,} records", result, seconds["peer"] / seconds["ours"], at_least=6)
