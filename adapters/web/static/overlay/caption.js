@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { play, rewinds, showFor } from "./motion.js";
 
 const LETTERS_A_SECOND = 20;
+const LONGEST_READ = 2000;
 const MOST_OF_THE_SCREEN = 0.4;
 const SMALLEST = 0.1;
 
@@ -16,7 +17,7 @@ export function showCaption(events, hold) {
   if (!events.length) return;
   caption.replaceChildren(...events.flatMap((event) => [" ", ...sentence(event)]).slice(1));
   caption.classList.toggle("rewinding", rewinds(events));
-  showFor(lowerThird, hold + caption.textContent.length / LETTERS_A_SECOND);
+  showFor(lowerThird, hold + Math.min(caption.textContent.length, LONGEST_READ) / LETTERS_A_SECOND);
   fit();
   play(caption, { opacity: [0, 1], transform: ["translateY(0.5rem)", "none"] }, 450);
 }

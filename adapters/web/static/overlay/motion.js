@@ -1,6 +1,7 @@
 // Whether things move, and which way. Only news moves: a board that comes with no events is simply there.
 
 const REWINDS = ["undone", "rewound"];
+const MOST_AT_ONCE = 24; // One `advance` may roll 200 countdowns, and tumbling them all would stall the stream.
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const timers = new WeakMap();
 
@@ -8,7 +9,8 @@ const timers = new WeakMap();
 export let direction = 0;
 
 export function cue(events) {
-  direction = !events.length || calm.matches ? 0 : rewinds(events) ? -1 : 1;
+  const still = calm.matches || !events.length || events.length > MOST_AT_ONCE;
+  direction = still ? 0 : rewinds(events) ? -1 : 1;
   document.documentElement.dataset.motion = ["backward", "still", "forward"][direction + 1];
 }
 

@@ -8,6 +8,7 @@ import { joined } from "../parts/words.js";
 
 // Where the pips of each face lie, in a grid of nine read row by row.
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+const MOST_THROWN = 30; // More are too small for their fall to be seen.
 const STAGGER = 300;
 const BURN = [
   { opacity: 1, transform: "none" },
@@ -29,12 +30,18 @@ export function pool() {
       const fate = (index) => (index < dice ? "held" : index < faces.length ? "lost" : "socket");
       rows.replaceChildren(...times(size, (index) => d6(fate(index), faces[index])));
       rows.style.setProperty("--columns", Math.max(7, Math.ceil(2 * Math.sqrt(size))));
-      for (const lost of rows.querySelectorAll(".lost")) play(lost, BURN, 2400, { easing: "linear" });
-      faces.forEach((_, index) => drop(rows.children[index], (index * STAGGER) / faces.length));
+      if (faces.length <= MOST_THROWN) toss([...rows.querySelectorAll("[data-face]")]);
       left.show(dice, size);
       return joined(stage, `${speed} pool`);
     },
   };
+}
+
+function toss(dice) {
+  dice.forEach((die, index) => {
+    if (die.classList.contains("lost")) play(die, BURN, 2400, { easing: "linear" });
+    drop(die, (index * STAGGER) / dice.length);
+  });
 }
 
 function d6(fate, face) {
