@@ -1,0 +1,348 @@
+"""The overlay in a real Chromium, following a real service."""
+
+import json
+import uuid
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.serving import Serving
+
+expect.set_options(timeout=30_000)
+
+TIDES = ("cohort Ash Brin", "scenario start", "event start")
+CORNERS = ("top-left", "top-right", "bottom-left", "bottom-right")
+
+# Notes every animation that runs, however briefly, from before the page's own scripts.
+WATCH_MOTION = """
+window.moved = 0;
+const animate = Element.prototype.animate;
+Element.prototype.animate = function (...how) { moved++; return animate.apply(this, how); };
+for (const type of ["animationstart", "transitionrun"]) addEventListener(type, () => moved++, true);
+"""
+SETTLE = """async () => {
+  for (let frame = 0; frame < 3; frame++) {
+    for (const animation of document.getAnimations()) animation.finish();
+    await new Promise(requestAnimationFrame);
+  }
+}"""
+# Each panel that leaves the screen or covers another, and each text that leaves its panel.
+SPILLS = """(selector) => {
+  const within = (a, b) => a.left > b.left - 1 && a.right < b.right + 1 && a.top > b.top - 1 && a.bottom < b.bottom + 1;
+  const apart = (a, b) => a.right < b.left + 1 || b.right < a.left + 1 || a.bottom < b.top + 1 || b.bottom < a.top + 1;
+  const panels = [...document.querySelectorAll(selector)].map((panel) => [panel, panel.getBoundingClientRect()]);
+  return panels.flatMap(([panel, box]) => {
+    const faults = within(box, new DOMRect(0, 0, innerWidth, innerHeight)) ? [] : ["off screen"];
+    if (panels.some(([other, its]) => other !== panel && !apart(box, its))) faults.push("overlaps");
+    for (const texts = document.createTreeWalker(panel, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
+      const range = new Range();
+      range.selectNode(texts.currentNode);
+      if (![...range.getClientRects()].every((line) => within(line, box))) faults.push("text spills");
+    }
+    return faults.map((fault) => `${fault}: ${panel.textContent.slice(0, 30)}`);
+  });
+}"""
+
+
+class Stream:
+    """A table of its own, and an overlay on it."""
+
+    def __init__(self, service, page):
+        self.service, self.page, self.table = service, page, uuid.uuid4().hex
+        self.caption, self.moment = page.locator("#caption"), page.locator("[data-moment]")
+
+    def do(self, *lines):
+        self.service.do(*lines, table=self.table)
+        if self.page.url != "about:blank":
+            self.catch_up()
+
+    def open(self, query=""):
+        self.page.goto(f"{self.service.url}/overlay/{self.table}?{query}")
+        self.catch_up()
+
+    def catch_up(self):
+        version = self.service.board(self.table, token=None)["version"]
+        expect(self.page.locator("html")).to_have_attribute("data-version", str(version))
+
+    def plate(self, name):
+        return self.page.locator(f'[data-name="{name}"]')
+
+    def numerals(self, name=None):
+        """Read once and not awaited: a numeral is true from the moment that its board arrives."""
+        found = self.plate(name).locator("[data-value]") if name else self.page.locator("[data-pool] [data-value]")
+        return dict(found.evaluate_all("all => all.map(each => [each.dataset.value, Number(each.textContent)])"))
+
+    def each(self, attribute):
+        found = self.page.locator(f"[{attribute}]")
+        return found.evaluate_all("(all, name) => all.map(each => each.getAttribute(name))", attribute)
+
+    def spills(self, selector=".plate, .showing #caption"):
+        self.page.evaluate(SETTLE)
+        return self.page.evaluate(SPILLS, selector)
+
+    def moved(self):
+        self.page.evaluate(SETTLE)
+        return self.page.evaluate("moved")
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with Serving(tmp_path_factory.mktemp("overlay") / "game.db", nats=False) as serving:
+        yield serving
+
+
+@pytest.fixture
+def stream(service, browser):
+    """No test may leave an error in the browser's console."""
+    errors = []
+    with browser.new_page(viewport={"width": 800, "height": 600}) as page:
+        page.add_init_script(WATCH_MOTION)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        yield Stream(service, page)
+    assert errors == []
+
+
+# The games
+
+
+def test_every_kind_follows_its_moves_and_their_undoing(stream):
+    stream.open()
+    for start, move, before, after in [
+        ("scene It d8", "test It success", {"hope": 8, "dread": 8}, {"hope": 7, "dread": 8}),
+        ("goal It d12", "test It success", {"value": 12}, {"value": 11}),
+        ("sequence It d6", "use It", {"value": 1}, {"value": 2}),
+        ("fudge It Fair", "roll It +2", {"ticks": 0}, {"ticks": 1}),
+        ("pool It 3", "roll It 6 1 6", {"dice": 3}, {"dice": 1}),
+        ("clock It 8", "tick It great", {"ticks": 0}, {"ticks": 3}),
+        ("countdown It 5", "action success hope", {"value": 5}, {"value": 4}),
+    ]:
+        stream.do(start, move)
+        assert stream.numerals("It") == after
+        stream.do("undo")
+        assert stream.numerals("It") == before
+        stream.do("halt It")
+        expect(stream.plate("It").get_by_text("halted")).to_be_visible()
+    stream.do("clear It")
+    assert stream.each("data-status") == []
+
+
+def test_each_die_is_its_own_solid(stream):
+    corners_of_a_face = {4: 3, 6: 4, 8: 3, 10: 4, 12: 5}
+    stream.do(*(f"goal d{sides} d{sides}" for sides in corners_of_a_face))
+    stream.open()
+    for sides, corners in corners_of_a_face.items():
+        faces = stream.plate(f"d{sides}").locator(".die .body").evaluate_all("all => all.map(a => a.points.length)")
+        assert faces == [corners] * sides
+
+
+def test_the_faces_that_fell_are_shown(stream):
+    stream.open()
+    stream.do("fudge Dying Fair", "roll Dying +-0+")
+    assert stream.each("data-face") == ["1", "-1", "0", "1"]
+    stream.do("clear Dying", "pool Fuse 4 medium", "roll Fuse 5 1 6 4")
+    assert stream.each("data-face") == ["1", "4", "5", "6"]
+    assert stream.page.locator(".lost").evaluate_all("all => all.map(die => die.dataset.face)") == ["5", "6"]
+
+
+def test_only_the_pools_in_use_are_shown_and_doom_turns_ominous(stream):
+    stream.open()
+    assert stream.each("data-pool") == []
+    stream.do("fear start 3")
+    assert stream.numerals() == {"fear": 3}
+    stream.do(*TIDES, 'trait "Keen Eye"', "result 7", "set doom 4")
+    assert stream.numerals() == {"destiny": 1, "doom": 4, "fear": 3}
+    expect(stream.page.locator("[data-pool=destiny]")).to_contain_text("+1 pending")
+    expect(stream.page.locator("[data-pool=destiny]")).to_contain_text("of 6")
+    assert not stream.each("data-ominous")
+    stream.do("gain doom")
+    assert stream.each("data-ominous")
+    stream.do("hand of doom")
+    assert stream.each("data-moment") == ["hand_of_doom_played"]
+    assert stream.page.locator("[data-chip]").all_text_contents() == ["Keen Eye", "Ash2", "Brin2"]
+    stream.do("scenario end")
+    assert stream.each("data-pool") == ["fear"]
+
+
+def test_an_ending_has_its_moment_and_an_undo_rewinds_it(stream):
+    stream.open()
+    for start, end, title in [
+        ("scene It d4", "tick It 3 hope", "Victory"),
+        ("scene It d4", "tick It 3 dread", "Catastrophe"),
+        ("fudge It 1", "roll It +4", "The last tick"),
+        ("fudge It 1 veiled", "roll It +4", "Time runs out"),  # The skull would tell its kind.
+        ("pool It 1", "roll It 6", "Time runs out"),
+        ("clock It 4", "tick It 4", "Complete"),
+    ]:
+        stream.do(start, end)
+        expect(stream.moment).to_have_text(f"{title}It")
+        stream.do("undo")
+        assert (stream.each("data-moment"), stream.each("data-status")) == ([], ["running"])
+        assert stream.each("data-motion") == ["backward"]
+        expect(stream.caption).to_contain_text("Undone:")
+        stream.do("clear It")
+
+
+def test_a_kind_with_no_art_shows_its_numbers(stream):
+    stream.do("clock Alarm 6", "tick Alarm 2")
+    stream.open()
+    board = stream.service.board(stream.table, token=None)
+    board["countdowns"][0]["kind"] = "candle"
+    draw = """async (board) => {
+      const [{ showPlates }, { platesOf }] = await Promise.all(
+        ["board", "plates"].map((name) => import(`/static/overlay/${name}.js`)),
+      );
+      showPlates(platesOf(board, [], { wants: () => true }));
+    }"""
+    stream.page.evaluate(draw, board)
+    assert stream.numerals("Alarm") == {"ticks": 2, "limit": 6}
+
+
+# Secrets
+
+
+def test_a_hidden_name_is_in_no_byte_that_the_page_receives(stream):
+    frames, responses = [], []
+    stream.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    stream.page.on("response", lambda response: responses.append(response))
+    stream.do("fudge Xyzzy 2 hidden", "stage Xyzzy 1 Plugh", "fudge Alarm 9")
+    stream.open()
+    stream.do("advance", "undo", "redo", "rewind 3", "tick Xyzzy 2", "undo", "note Xyzzy waits", "undo", "tick Alarm")
+    received = "".join([*frames, *(response.text() for response in responses), stream.page.content()])
+    assert "Alarm" in "".join(frames)
+    assert "Xyzzy" not in received
+    assert "Plugh" not in received
+    stream.do("reveal Xyzzy")
+    assert "Xyzzy" in "".join(frames)
+
+
+def test_a_veiled_countdown_sends_and_shows_no_number(stream):
+    frames = []
+    stream.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    stream.open()
+    stream.do("clock Ritual 977 veiled", "tick Ritual 613", "tick Ritual", "undo", "note Meanwhile public=true")
+    latest = json.loads([frame for frame in frames if "board" in frame][-1])
+    assert latest["board"]["countdowns"] == [{"name": "Ritual", "visibility": "veiled", "status": "running"}]
+    assert not any(secret in frame.replace(stream.table, "") for frame in frames for secret in ("977", "613", "clock"))
+    assert stream.plate("Ritual").text_content() == "RitualBehind the veil"
+    stream.do("reveal Ritual")
+    assert stream.numerals("Ritual") == {"ticks": 613}
+    stream.do("veil Ritual")
+    assert stream.numerals("Ritual") == {}
+
+
+def test_markup_stays_text(stream):
+    markup = "<img src=x onerror=alert(1)>&amp;"
+    stream.open()
+    stream.do(f'cohort "{markup}"', f'scenario start "{markup}"', "event start", f'trait "{markup}"')
+    stream.do(f'clock "{markup}" 1', f'tick "{markup}"')
+    for holder in (".title", "[data-chip]", ".countdown h2", "[data-moment] p", "#caption"):
+        expect(stream.page.locator(holder)).to_contain_text(markup)
+    assert stream.page.locator("img").count() == 0
+
+
+# Fit
+
+
+def test_nothing_is_clipped_however_much_is_on_the_board(stream):
+    names = ["W" * 120, "終末の時計" * 24, "🐉🔥" * 60, "طقوس القمر " * 10 + "!", "Long winding name " * 6 + "end"]
+    starts = ["scene {} d12", "fudge {} 1000", "pool {} 100", "countdown {} 1000", "clock {} 24"]
+    stream.do(*TIDES, "set doom 100", "fear start 12", f"hand of doom hinder {'Deep water. ' * 166}")
+    stream.do(*(start.format(f'"{name}"') for start, name in zip(starts, names, strict=True)))
+    stream.page.emulate_media(reduced_motion="reduce")
+    for count, doom, corner in ((12, 100, "top-left"), (40, 1_000_000, "bottom-right")):
+        present = len(stream.service.board(stream.table)["countdowns"])
+        stream.do(*(f"clock Clock{index} 1000" for index in range(present, count)), f"set doom {doom}")
+        stream.open(f"corner={corner}&scale=1.5")
+        stream.do(f"note {'鐘が鳴る。' * 400} public=true")
+        assert stream.page.locator(".countdown h2").all_text_contents()[:5] == names
+        assert (len(stream.each("data-name")), stream.numerals()["doom"]) == (count, doom)
+        for width, height in ((1920, 1080), (800, 600)):
+            stream.page.set_viewport_size({"width": width, "height": height})
+            assert stream.spills() == []
+    stream.do(f'tick "{names[2]}" 100')
+    assert stream.spills(".band") == []
+    stream.page.add_style_tag(content="h2 { white-space: nowrap }")
+    assert stream.spills()
+
+
+# Motion
+
+
+def test_news_moves_and_then_all_is_still_and_a_reload_replays_nothing(stream):
+    stream.open()
+    stream.do(*TIDES, "gain doom 9", "scene Bridge d4", "tick Bridge 3 hope")
+    assert stream.moved()
+    assert stream.page.evaluate("document.getAnimations().filter(each => each.playState === 'running').length") == 0
+    stream.open()
+    assert stream.numerals("Bridge") == {"hope": 1, "dread": 4}
+    assert (stream.moved(), stream.each("data-moment"), stream.caption.text_content()) == (0, [], "")
+
+
+def test_reduced_motion_tells_everything_and_moves_nothing(stream):
+    stream.page.emulate_media(reduced_motion="reduce")
+    stream.open("hold=600")
+    stream.do(*TIDES, "gain doom 9", "pool Fuse 2", "roll Fuse 6 1", "undo", "fudge Dying 1", "roll Dying ++++")
+    expect(stream.moment).to_contain_text("Dying")
+    expect(stream.caption).to_have_css("opacity", "1")
+    assert stream.moved() == 0
+
+
+def test_a_caption_fades(stream):
+    stream.open("hold=1")
+    stream.do("note Run public=true")
+    expect(stream.caption).to_have_text("Run.")
+    expect(stream.page.locator("#lower-third")).not_to_have_class("showing")
+    expect(stream.caption).to_have_css("opacity", "0")
+
+
+# The address
+
+
+def test_the_page_is_transparent(stream):
+    """A screenshot keeps its alpha, so the page can be asked to read its own pixels."""
+    alphas = """async (bytes) => {
+      const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const canvas = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+      canvas.drawImage(picture, 0, 0);
+      return [[60, 50], [600, 300], [400, 560]].map(([x, y]) => canvas.getImageData(x, y, 1, 1).data[3]);
+    }"""
+    stream.do("clock Alarm 4")
+    stream.open()
+    plate, *clear = stream.page.evaluate(alphas, list(stream.page.screenshot(omit_background=True)))
+    assert plate > 230
+    assert clear == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("query", "pools", "names", "captioned", "moments"),
+    [
+        ("show=pools", ["fear"], [], False, []),
+        ("show=countdowns", [], ["Straße Café", "Alarm"], False, ["complete"]),
+        ("show=captions", [], [], True, []),
+        ("countdown=STRASSE+cafe%CC%81", [], ["Straße Café"], False, []),
+        ("moments=off", ["fear"], ["Straße Café", "Alarm"], True, []),
+        ("show=x&corner=x&scale=-1&theme=x&countdown=", ["fear"], ["Straße Café", "Alarm"], True, ["complete"]),
+    ],
+)
+def test_the_address_picks_what_is_shown(stream, query, pools, names, captioned, moments):
+    stream.open(query)
+    stream.do("fear start 2", 'goal "Straße Café" d6', "clock Alarm 4", "tick Alarm 4")
+    assert [stream.each(f"data-{what}") for what in ("pool", "name", "moment")] == [pools, names, moments]
+    assert stream.caption.is_visible() == captioned
+    assert stream.each("data-theme") + stream.each("data-corner") == ["obsidian", "top-left"]
+
+
+def test_the_address_picks_a_corner_a_scale_and_a_theme_and_custom_css_wins(stream):
+    stream.do("clock Alarm 4")
+    widths, inks = [], set()
+    for corner, scale, theme in zip(CORNERS, (1, 1, 1, 1.25), ("obsidian", "parchment", "neon", "neon"), strict=True):
+        stream.open(f"corner={corner}&scale={scale}&theme={theme}")
+        box = stream.plate("Alarm").bounding_box()
+        assert f"{'top' if box['y'] < 300 else 'bottom'}-{'left' if box['x'] < 100 else 'right'}" == corner
+        widths.append(box["width"])
+        inks.add(stream.plate("Alarm").evaluate("plate => getComputedStyle(plate).color"))
+    assert widths[-1] / widths[0] == pytest.approx(1.25, abs=0.01)
+    assert len(inks) == 3
+    stream.page.add_style_tag(content=":root { --ink: rgb(1, 2, 3) }")
+    expect(stream.plate("Alarm")).to_have_css("color", "rgb(1, 2, 3)")
