@@ -1,7 +1,7 @@
 """Every command as a form, from its struct, so that a new mechanic needs no change to the pages."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 from doomclock.adapters.language.parse import parse
 from doomclock.adapters.language.slots import Slot, slots_of
@@ -33,15 +33,8 @@ def _field(slot: Slot, example: object) -> dict[str, Any]:
         "required": slot.required,
         "default": aliases.get(slot.default, slot.default),
         "example": aliases.get(example, example) if isinstance(example, int) else example,
-        "options": [aliases.get(choice, choice) for choice in _as_declared(slot.annotation)] or list(aliases.values()),
+        "options": [aliases.get(choice, choice) for choice in slot.choices] or list(aliases.values()),
         "many": slot.many is not None,
         "single": slot.single,
         "takes": slot.takes(),
     }
-
-
-def _as_declared(annotation: Any) -> list[Any]:
-    """A slot's choices are sorted, and a form wants the game's own order: crit to miff."""
-    if isinstance(annotation, str | int):
-        return [annotation]
-    return [choice for inner in get_args(annotation) for choice in _as_declared(inner)]

@@ -56,6 +56,16 @@ def test_quick_presses_and_another_consoles_all_land(game):
     expect(reading(page, "Doom")).to_have_text("6")
 
 
+def test_an_update_under_a_finger_loses_no_press(game):
+    page = game.console("clock Alarm 8")
+    key(page, "Limited").hover()
+    page.mouse.down()
+    game.do("tick Alarm")
+    expect(key(page, "Limited")).to_contain_text("Ticks 1 → 2")
+    page.mouse.up()
+    expect(reading(page, "Ticks")).to_have_text("2")
+
+
 @pytest.mark.parametrize(
     ("button", "rival", "refusal"),
     [("#undo", "gain doom", "The table is at record 5, not 4"), ("text=Add a die", "add dice", "the pool has 0")],

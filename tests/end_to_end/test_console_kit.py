@@ -16,10 +16,8 @@ EVENT = ("cohort Ash Brin", "scenario start", "event start")
 
 class Game:
     def __init__(self, browser, service):
-        self.service, self.table, self.faults = service, uuid4().hex, []
-        self.context = browser.new_context(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
-        self.context.add_init_script(INSECURE)
-        self.context.on("weberror", lambda fault: self.faults.append(fault.error))
+        self.browser, self.service, self.table = browser, service, uuid4().hex
+        self.pages, self.faults = [], []
 
     def do(self, *lines):
         return self.service.do(*lines, table=self.table)
@@ -27,8 +25,16 @@ class Game:
     def board(self):
         return self.service.board(self.table)
 
-    def open(self, address):
-        page = self.context.new_page()
+    def device(self, width=1280, height=900):
+        """Each page has a window and a storage of its own."""
+        page = self.browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce")
+        page.add_init_script(INSECURE)
+        page.on("pageerror", lambda fault: self.faults.append(fault))
+        self.pages.append(page)
+        return page
+
+    def open(self, address, *size):
+        page = self.device(*size)
         page.goto(address if "://" in address else self.service.url + address)
         return page
 
@@ -40,7 +46,7 @@ class Game:
         return page
 
     def overlay(self):
-        return self.open(f"/overlay/{self.table}")
+        return self.open(f"/overlay/{self.table}", 800, 600)
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +59,8 @@ def service(tmp_path_factory):
 def game(browser, service):
     game = Game(browser, service)
     yield game
-    game.context.close()
+    for page in game.pages:
+        page.close()
     assert not game.faults
 
 

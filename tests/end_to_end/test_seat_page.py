@@ -8,8 +8,7 @@ __all__ = ["game", "service"]
 
 
 def sit(game, link):
-    phone = game.open(link)
-    phone.set_viewport_size({"width": 390, "height": 844})
+    phone = game.open(link, 390, 844)
     expect(phone.get_by_role("heading", name="Ash", exact=True)).to_be_visible()
     return phone
 
@@ -65,7 +64,7 @@ def test_a_player_presses_only_their_own_sequences_and_cards(game):
 
 def test_no_byte_that_reaches_a_late_joiner_holds_a_secret(game):
     game.do("sequence Traitor owner=Ash hidden", "use Traitor", "clock Watch 987 veiled")
-    phone, frames, responses = game.context.new_page(), [], []
+    phone, frames, responses = game.device(390, 844), [], []
     phone.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     phone.on("requestfinished", lambda request: "/api/" in request.url and responses.append(request.response()))
     phone.goto(game.service.seat("Ash", game.table)["link"])

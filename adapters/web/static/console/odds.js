@@ -15,7 +15,7 @@ export function odds(api) {
   const ofTheNextRoll = el("figcaption");
 
   const refresh = refresher(async () => {
-    const answer = await api.get("odds", { dice: dice.value });
+    const answer = await api.getSlowly("odds", { dice: dice.value });
     const ofCountdown = new Map(Object.entries(answer.countdowns));
     for (const figure of document.querySelectorAll("#countdowns .odds")) {
       const found = ofCountdown.get(figure.closest(".panel").dataset.name);

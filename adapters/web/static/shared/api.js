@@ -37,7 +37,9 @@ export function tableApi(table, token, onShutOut) {
   return {
     table,
     get: (path, query = {}) => ask(address(path, query)),
+    // A long log, or the odds of a full board, takes what it takes.
+    getSlowly: (path, query) => ask(address(path, query), { signal: null }),
     post: (path, body) => ask(path, { method: "POST", body: JSON.stringify(body) }),
-    file: (path, query) => ask(address(path, query), { signal: null }, asFile), // A long log takes what it takes.
+    file: (path, query) => ask(address(path, query), { signal: null }, asFile),
   };
 }

@@ -3,6 +3,8 @@
 import { el, keyedList, set } from "./dom.js";
 import { refuse } from "./refusal.js";
 
+const SETTLE = 400; // Longer than a double tap.
+
 /** Gives `{ node, update }`. `onPress(control, button)` is not called for one that the rules would refuse. */
 export function keys(onPress) {
   const [presses, forms] = [el("div.keys"), el("div.forms")];
@@ -11,8 +13,13 @@ export function keys(onPress) {
 
   function update(controls) {
     const pressed = controls.filter(({ asks }) => !asks);
+    const first = presses.firstChild;
     presses.dataset.count = pressed.length;
     showPresses(pressed);
+    if (first && first !== presses.firstChild) {
+      set(presses, { "data-settling": true });
+      setTimeout(set, SETTLE, presses, { "data-settling": false });
+    }
     showForms(controls.filter(({ asks }) => asks));
   }
 
