@@ -22,6 +22,16 @@ from doomclock.adapters.web import server
 
 _BOOLEAN: Schema = {"type": "boolean"}
 _NAME = {"application/json": {"schema": having(name=STRING)}}
+_NUMBER: Schema = {"type": "number"}
+_ODDS = having(
+    unit=STRING,
+    mean={"type": ["number", "null"]},
+    median={"type": ["integer", "null"]},
+    by_roll=array(_NUMBER),
+    endings={"type": "object", "additionalProperties": _NUMBER},
+    summary=STRING,
+)
+_HAND = {"anyOf": [having(dice=INTEGER, chance=_NUMBER, summary=STRING), {"type": "null"}]}
 _TABLE = "/api/tables/{table}"
 
 
@@ -50,7 +60,14 @@ _SHAPES = {
         having(ok=_BOOLEAN, name=STRING, token=STRING, link=STRING, qr=STRING), takes=_NAME
     ),
     ("POST", f"{_TABLE}/seats/revoke"): Shape(having(ok=_BOOLEAN), takes=_NAME),
-    ("GET", f"{_TABLE}/odds"): Shape(query={"dice": INTEGER}),
+    ("GET", f"{_TABLE}/odds"): Shape(
+        having(seq=INTEGER, countdowns={"type": "object", "additionalProperties": _ODDS}, hand_of_doom=_HAND),
+        {"dice": INTEGER},
+    ),
+    ("GET", f"{_TABLE}/timeline"): Shape(query={"before": INTEGER}),
+    ("GET", f"{_TABLE}/preview"): Shape(query={"at": INTEGER}),
+    ("GET", f"{_TABLE}/completions"): Shape(query={"line": STRING}),
+    ("GET", f"{_TABLE}/meaning"): Shape(query={"line": STRING}),
     ("GET", f"{_TABLE}/export"): Shape(
         {}, {"format": STRING, "public": _BOOLEAN, "session": STRING, "start": STRING, "offset": STRING}
     ),

@@ -1,6 +1,6 @@
 """The odds, for the GM's console alone: they would spoil the suspense."""
 
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -26,10 +26,11 @@ async def odds(request: Request) -> Response:
     seq = chronicle.seq  # Play goes on while the odds are worked out.
     table, estimates = await chronicle.state(seq), Estimates(await recent_events(chronicle, seq))
     worker = _worker(request)
-    countdowns = {
-        countdown.name: await worker.odds(countdown, estimates.of(chance))
-        for countdown, chance in running_by_chance(table)
-    }
+    countdowns = {}
+    for countdown, chance in running_by_chance(table):
+        if await request.is_disconnected():  # A full board takes a while, and nobody is left to read it.
+            raise ClientDisconnect
+        countdowns[countdown.name] = await worker.odds(countdown, estimates.of(chance))
     hand = None if dice is None else telling.show_hand(dice, await worker.hand_of_doom(table.part(Tides), dice))
     return access.json({"seq": seq, "countdowns": countdowns, "hand_of_doom": hand})
 
