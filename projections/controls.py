@@ -98,12 +98,14 @@ def for_countdown(countdown: Countdown) -> Panel:
 
 
 def for_parts(table: Table) -> Iterator[Panel]:
-    for view in PART_VIEWS:
-        yield _for_part(view, table)
+    """What is pressed all night comes first: the pools in play, then the intervals, then the rest."""
+    in_play = [view for view in PART_VIEWS if part_panel(view, table).meters]
+    yield from (_for_part(view, table) for view in in_play)
     intervals = {fold(each.every): each.every for each in table.countdowns.values() if isinstance(each, Timed)}
     if intervals:
         buttons = (Button(f"Next {every}", Advance(every)) for every in intervals.values())
         yield Panel("Time passes", controls=_tried(table, buttons), kind="intervals")
+    yield from (_for_part(view, table) for view in PART_VIEWS if view not in in_play)
 
 
 def _for_part(view: PartView, table: Table) -> Panel:

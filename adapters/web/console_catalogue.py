@@ -25,7 +25,9 @@ def form(command: type[Command]) -> dict[str, Any]:
 
 def _field(slot: Slot, example: object) -> dict[str, Any]:
     """`options` are all that a `choice` can be, and suggestions for anything else."""
-    aliases = {value: alias for alias, value in slot.aliases.items() if isinstance(value, int) and not slot.limit}
+    aliases: dict[object, str] = {
+        value: alias for alias, value in slot.aliases.items() if isinstance(value, int) and not slot.limit
+    }
     open_ended = slot.number or slot.string or slot.many
     return {
         "name": slot.name,

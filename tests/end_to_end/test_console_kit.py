@@ -25,7 +25,7 @@ class Game:
     def board(self):
         return self.service.board(self.table)
 
-    def device(self, width=1280, height=900):
+    def device(self, width=900, height=700):
         """Each page has a window and a storage of its own."""
         page = self.browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce")
         page.add_init_script(INSECURE)
@@ -46,7 +46,7 @@ class Game:
         return page
 
     def overlay(self):
-        return self.open(f"/overlay/{self.table}", 800, 600)
+        return self.open(f"/overlay/{self.table}", 480, 360)
 
 
 @pytest.fixture(scope="module")

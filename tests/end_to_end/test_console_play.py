@@ -101,7 +101,7 @@ def test_an_action_roll_moves_a_countdown_and_fear(game):
 
 
 def test_a_secret_stays_off_the_air_until_it_is_revealed(game):
-    console, overlay, heard = game.console(), game.device(800, 600), []
+    console, overlay, heard = game.console(), game.device(480, 360), []
     overlay.on("websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(frame)))
     overlay.goto(f"{game.service.url}/overlay/{game.table}")
     console.locator("#new").click()

@@ -19,8 +19,8 @@ export function commandBar(api, press) {
   function show(latest, index = -1) {
     [offers, chosen] = [latest, index];
     const option = (offer, n) => {
-      const onpointerdown = (event) => (event.preventDefault(), take(offer)); // The input keeps the focus.
-      const attributes = { id: `offer-${n}`, role: "option", "aria-selected": n === chosen, onpointerdown };
+      const onclick = () => take(offer);
+      const attributes = { id: `offer-${n}`, role: "option", "aria-selected": n === chosen, onclick };
       return el("li", attributes, el("b", {}, offer.text), el("small", {}, prose(offer.about)));
     };
     list.replaceChildren(...offers.map(option));
@@ -31,10 +31,16 @@ export function commandBar(api, press) {
   function take({ text, replaces }) {
     const typed = [...input.value]; // The service counts code points, where a string counts half an emoji.
     input.value = typed.slice(0, typed.length - replaces).join("") + text + (text.endsWith("=") ? "" : " ");
-    input.oninput();
+    onInput();
   }
 
-  input.oninput = () => (show([]), suggest());
+  function onInput() {
+    show([]);
+    suggest();
+  }
+
+  list.onmousedown = (event) => event.preventDefault(); // The input keeps the focus.
+  input.oninput = onInput;
   input.onblur = () => show([]);
   input.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

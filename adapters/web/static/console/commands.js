@@ -8,7 +8,10 @@ export function allCommands(catalogue, desk) {
 
   $("#commands").onclick = () => {
     const entry = (spec) => {
-      const onclick = () => (dialog.close(), desk.ask({ do: spec.do }));
+      const onclick = () => {
+        dialog.close();
+        desk.ask({ do: spec.do });
+      };
       const words = [el("b", {}, titled(spec.verb)), el("small", {}, prose(spec.summary))];
       return el("button", { type: "button", "aria-label": titled(spec.verb), onclick }, words);
     };

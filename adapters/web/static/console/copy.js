@@ -3,7 +3,8 @@
 import { el } from "../shared/dom.js";
 
 export function copyable(label, value = "") {
-  const input = el("input", { type: "text", readonly: true, "aria-label": label, value, onfocus: () => input.select() });
+  const input = el("input", { type: "text", readonly: true, "aria-label": label, value });
+  input.onfocus = () => input.select();
   const button = el("button.primary", { type: "button", onblur: () => (button.textContent = "Copy") }, "Copy");
 
   button.onclick = async () => {

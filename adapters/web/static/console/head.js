@@ -17,5 +17,6 @@ export function showHead(table, head) {
 
 /** Under Export, for a GM who closed the dialog too soon. */
 export function showLastHead(table) {
-  if (kept(`head.${table}`)) $("#last-head").replaceChildren(el("h2", {}, "The last game night's head"), ...headOf(table));
+  if (!kept(`head.${table}`)) return;
+  $("#last-head").replaceChildren(el("h2", {}, "The last game night's head"), ...headOf(table));
 }

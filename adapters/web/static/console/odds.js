@@ -11,7 +11,10 @@ export function odds(api) {
   const dice = el("select", { "aria-label": "Dice in the next roll" });
   for (let count = 1; count <= MOST_DICE; count++) dice.add(new Option(`${count}d6`, count));
   dice.value = kept("dice") || 4;
-  dice.onchange = () => (keep("dice", dice.value), refresh());
+  dice.onchange = () => {
+    keep("dice", dice.value);
+    refresh();
+  };
   const ofTheNextRoll = el("figcaption");
 
   const refresh = refresher(async () => {

@@ -9,6 +9,7 @@ export const token = takeToken("gm");
 
 export function askForToken() {
   const input = el("input", { type: "password", "aria-label": "Console link or token", required: true });
+  input.placeholder = "Link or token";
 
   function signIn(event) {
     event.preventDefault();

@@ -18,7 +18,10 @@ export function starter(catalogue, press, refresh) {
     // Changing the kind must not quietly make a secret public.
     const { name = "", visibility } = form?.read() ?? {};
     keep("kind", kind);
-    form = commandForm(spec, { ...Object.fromEntries(examples), name, visibility }, press, started);
+    // A reply that was held up must not close a form that has been opened since.
+    const onDone = (reply) => form === made && started(reply);
+    const made = commandForm(spec, { ...Object.fromEntries(examples), name, visibility }, press, onDone);
+    form = made;
     return form.node;
   }
 

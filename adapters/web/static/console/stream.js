@@ -12,6 +12,7 @@ const OPTIONS = {
   theme: ["obsidian", "parchment", "neon"],
 };
 const PREVIEW_WIDTH = 1280;
+const RETRY_AFTER = 2000;
 
 export function stream({ table }) {
   const before = new URLSearchParams(kept("overlay"));
@@ -38,8 +39,10 @@ export function stream({ table }) {
     form,
     link.node,
     el("p.help", {}, "In OBS, add a Browser source with this link. It holds no token and shows no secret. ", open),
-    el("p.help", {}, "If OBS starts before doomclock does, give the source a local file in place of the link. ", loader),
+    el("p.help", {}, "If OBS starts before doomclock does, give the source this local file in its place. ", loader),
   );
+  // A frame that was first shown while the service was down holds the browser's error page, which retries nothing.
+  frame.onload = () => frame.contentDocument || setTimeout(build, RETRY_AFTER);
   build();
   new ResizeObserver(([{ contentRect }]) => {
     frame.style.transform = `scale(${contentRect.width / PREVIEW_WIDTH})`;
@@ -47,5 +50,8 @@ export function stream({ table }) {
 
   const only = form.elements.countdown;
   const showNames = keyedList(only, String, (name) => ({ node: new Option(name || "Every one", name) }));
-  return { show: ({ countdowns }) => showNames([...new Set(["", ...countdowns.map(({ name }) => name), only.value])]) };
+  return {
+    // The chosen name stays on offer when its countdown goes, so that the link never changes by itself.
+    show: ({ countdowns }) => showNames([...new Set(["", ...countdowns.map(({ name }) => name), only.value])]),
+  };
 }

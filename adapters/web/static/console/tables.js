@@ -7,7 +7,7 @@ import { beside } from "../shared/refusal.js";
 export function tableSwitcher(api) {
   const button = $("#tables");
   button.textContent = api.table;
-  button.ariaLabel = `Table: ${api.table}`;
+  button.setAttribute("aria-label", `Table: ${api.table}`);
 
   button.onclick = async () => {
     const answer = await beside(button, api.get("/api/tables"));
@@ -15,7 +15,10 @@ export function tableSwitcher(api) {
     const link = (table) => el("a", { href: `/console/${table}`, "aria-current": table === api.table }, table);
     const name = el("input", { type: "text", "aria-label": "New table", required: true, pattern: "[\\w\\-]{1,64}" });
     name.placeholder = name.title = "A new table: a-z, 0-9, - and _";
-    const onsubmit = (event) => (event.preventDefault(), location.assign(`/console/${name.value.toLowerCase()}`));
+    const onsubmit = (event) => {
+      event.preventDefault();
+      location.assign(`/console/${name.value.toLowerCase()}`);
+    };
     openDialog(
       "Tables",
       el("div.tables", {}, answer.tables.map(link)),

@@ -22,13 +22,12 @@ export function timeline(api, send) {
 
   function row(line) {
     const time = new Date(line.at).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
-    const undoneMark = el("em", {}, "undone");
     const facts = [`#${line.seq}`, time, line.by].filter(Boolean).join(" · ");
-    const about = el("small", {}, facts, !line.public && el("em.secret", {}, "GM only"), undoneMark);
-    const button = el("button", { type: "button" }, el("span", {}, line.text), about);
+    const marks = [!line.public && el("em.secret", {}, "GM only"), el("em.undone", {}, "undone")];
+    const button = el("button", { type: "button" }, el("span", {}, line.text), el("small", {}, facts, marks));
     button.onclick = () => preview(line, button);
     const node = el("li", { "data-seq": line.seq }, button);
-    return { node, update: ({ undone }) => (set(node, { "data-undone": undone }), (undoneMark.hidden = !undone)) };
+    return { node, update: ({ undone }) => set(node, { "data-undone": undone }) };
   }
 
   async function preview({ seq, text }, button) {

@@ -5,7 +5,7 @@ import { keep, kept } from "./kept.js";
 import { keys } from "./keys.js";
 
 const SHUT = "shut";
-const NEVER_LEFT_OPEN = ["Visibility", "More"]; // Reveal must not lie under the thumb for the next secret.
+const NEVER_REMEMBERED = ["Visibility", "More"]; // Reveal must not lie under the thumb for the next secret.
 
 /** Gives `{ node, update }`. With `startOpen`, the first drawer is open until another choice is made. */
 export function drawers(kind, startOpen, onPress) {
@@ -18,14 +18,14 @@ export function drawers(kind, startOpen, onPress) {
 
   function toggle(group) {
     chosen = open === group ? SHUT : group;
-    if (!NEVER_LEFT_OPEN.includes(group)) keep(`drawer.${kind}`, chosen);
+    if (!NEVER_REMEMBERED.includes(group)) keep(`drawer.${kind}`, chosen);
     update(controls);
   }
 
   function update(latest) {
     controls = latest;
     const groups = [...new Set(controls.map(({ group }) => group))];
-    open = chosen || (startOpen ? groups.find((group) => !NEVER_LEFT_OPEN.includes(group)) : null);
+    open = chosen || (startOpen ? groups.find((group) => !NEVER_REMEMBERED.includes(group)) : null);
     showTabs(groups.map((group) => ({ group, expanded: group === open })));
     drawer.update(controls.filter(({ group }) => group === open));
   }

@@ -3,6 +3,7 @@
 import { openDialog } from "./dialog.js";
 import { el, prose, set, titled } from "./dom.js";
 import { field } from "./field.js";
+import { refuse } from "./refusal.js";
 
 const drafts = new Map();
 
@@ -31,7 +32,8 @@ export function commandForm(spec, given, press, onDone) {
 
   async function send(event) {
     event.preventDefault();
-    const reply = !submit.hasAttribute("aria-busy") && (await press({ do: spec.do, ...read() }, submit));
+    if (submit.hasAttribute("aria-busy")) return refuse(submit, "That is on its way, and is sent until it lands.");
+    const reply = await press({ do: spec.do, ...read() }, submit);
     if (reply) onDone(reply);
   }
 
@@ -43,8 +45,10 @@ export function commandForm(spec, given, press, onDone) {
 export function askFor(command, catalogue, press) {
   const [key, spec] = [JSON.stringify(command), catalogue.find((each) => each.do === command.do)];
   if (!drafts.has(key)) {
-    const done = () => drafts.delete(key) && node.closest("dialog")?.close();
-    const { node } = commandForm(spec, command, press, done);
+    const { node } = commandForm(spec, command, press, () => {
+      drafts.delete(key);
+      node.closest("dialog")?.close();
+    });
     drafts.set(key, node);
   }
   const dialog = openDialog(titled(spec.verb), drafts.get(key));

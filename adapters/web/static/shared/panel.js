@@ -38,11 +38,12 @@ function panel({ name, kind, status, prompts }, desk) {
   const showMeters = keyedList(meters, ({ label }) => label, meter);
   let was = status;
 
-  async function onPress({ command, asks }, button) {
+  function onPress({ command, asks }, button) {
     const typed = prompt ? { [prompts]: prompt.value.trim() } : {};
     if (asks) return desk.ask({ ...command, ...typed });
-    if (prompt && !typed[prompts]) return prompt.focus(), refuse(prompt, "Type its name first.");
-    return desk.press({ ...command, ...typed }, button);
+    if (!prompt || typed[prompts]) return desk.press({ ...command, ...typed }, button);
+    prompt.focus();
+    refuse(prompt, "Type its name first.");
   }
 
   function update({ status, visibility, controls = [], ...shown }) {

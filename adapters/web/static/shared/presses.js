@@ -2,7 +2,7 @@
 
 import { set } from "./dom.js";
 import { outbox } from "./outbox.js";
-import { refuse } from "./refusal.js";
+import { beside, refuse } from "./refusal.js";
 
 /** Gives `press(command, control)`, which resolves to the reply, or to null if there is none. */
 export function presses(api, notice, onReply) {
@@ -15,15 +15,9 @@ export function presses(api, notice, onReply) {
       return null;
     }
     set(control, { "aria-busy": true });
-    try {
-      const reply = await post.send(command);
-      onReply(reply);
-      return reply;
-    } catch (refusal) {
-      refuse(control, refusal.message);
-      return null;
-    } finally {
-      set(control, { "aria-busy": false });
-    }
+    const reply = await beside(control, post.send(command));
+    set(control, { "aria-busy": false });
+    if (reply) onReply(reply);
+    return reply;
   };
 }

@@ -14,8 +14,13 @@ export function refuse(control, message) {
 }
 
 /** Waits for a request made from a control. Its refusal is shown there, and gives null. */
-export function beside(control, request) {
-  return request.catch((refusal) => (refuse(control, refusal.message), null));
+export async function beside(control, request) {
+  try {
+    return await request;
+  } catch (refusal) {
+    refuse(control, refusal.message);
+    return null;
+  }
 }
 
 function place() {
