@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import json
 import logging
+import os
 import random
 import shutil
 import subprocess
@@ -126,7 +127,9 @@ class Run:
         self._crowd.commands.append(command := history.Command(TABLES[0], id, f"note alone id={id}"))
         started = time.monotonic()
         reply = await self._cli("do", command.table, command.line)
-        self.result.slowest_cli_unavailable = max(self.result.slowest_cli_unavailable, time.monotonic() - started)
+        seconds = time.monotonic() - started
+        self.result.slowest_cli_unavailable = max(self.result.slowest_cli_unavailable, seconds)
+        self._say(f"     `doomclock do` gave up after {seconds:.2f} s, at a load average of {os.getloadavg()[0]:.1f}")
         if reply.get("error", {}).get("code") != "unavailable":
             self.result.problems.append(f"with no quorum, `doomclock do` said {reply}")
 

@@ -34,8 +34,9 @@ async def connect(
         errors[:] = [error]
 
     try:
-        async with asyncio.timeout(FIRST_CONNECTION):
-            await client.connect(
+        await _within(
+            FIRST_CONNECTION,
+            client.connect(
                 [url.strip() for url in urls.split(",")],
                 name=name,
                 error_cb=on_error,
@@ -48,7 +49,8 @@ async def connect(
                 max_outstanding_pings=2,
                 user_credentials=_credentials(access.creds) if access.creds else None,
                 tls=_tls(access),
-            )
+            ),
+        )
     except (Error, OSError, ValueError) as error:
         cause = errors[0] if errors else error
         await disconnect(client)
@@ -59,8 +61,7 @@ async def connect(
 async def disconnect(client: Client) -> None:
     """Close a client in any state. Left to itself, it raises if its server is gone and waits if that is paused."""
     with contextlib.suppress(Error, OSError, RuntimeError):
-        async with asyncio.timeout(LAST_WORDS):
-            await client.close()
+        await _within(LAST_WORDS, client.close())
 
 
 async def request(client: Client, subject: str, data: bytes, seconds: float, headers: dict[str, str] | None) -> Msg:
@@ -78,6 +79,17 @@ def shown(urls: str) -> str:
     """The URLs without their passwords."""
     parts = (urlsplit(url.strip() if "://" in url else f"nats://{url.strip()}") for url in urls.split(","))
     return ",".join(f"{part.scheme}://{part.netloc.rpartition('@')[2]}" for part in parts)
+
+
+async def _within(seconds: float, work: Awaitable[None]) -> None:
+    """As `asyncio.timeout`, for work that may swallow a cancellation and carry on, as nats-py's connecting does."""
+    task = asyncio.ensure_future(work)
+    try:
+        async with asyncio.timeout(seconds):
+            await asyncio.shield(task)
+    finally:
+        while task.cancel():
+            await asyncio.wait([task], timeout=0.01)
 
 
 def _credentials(path: Path) -> str:
