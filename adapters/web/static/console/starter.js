@@ -15,8 +15,8 @@ export function starter(catalogue, press, refresh) {
   function formFor(kind) {
     const spec = kinds.get(kind);
     const examples = spec.fields.filter(({ required }) => required).map(({ name, example }) => [name, example]);
-    // Changing the kind must not quietly make a secret public.
-    const { name = "", visibility } = form?.read() ?? {};
+    // Neither another kind nor a reload may quietly make a secret public.
+    const { name = "", visibility = kept("visibility") || undefined } = form?.read() ?? {};
     keep("kind", kind);
     // A reply that was held up must not close a form that has been opened since.
     const onDone = (reply) => form === made && started(reply);
@@ -28,6 +28,7 @@ export function starter(catalogue, press, refresh) {
   /** The countdown that has just been started is the one that the GM will press next. */
   async function started({ board }) {
     form.node.querySelector("input").value = "";
+    keep("visibility", form.read().visibility);
     dialog.close();
     await refresh();
     goToPanel(board.countdowns.at(-1), "nearest");

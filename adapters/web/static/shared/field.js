@@ -2,7 +2,7 @@
 
 import { el, titled } from "./dom.js";
 
-const WHO_SEES = { public: "Everyone sees it", veiled: "Only its name", hidden: "Only you see it" };
+const WHO_SEES = { public: "All can see it", veiled: "Only its name", hidden: "Only you see it" };
 let made = 0;
 
 /** Gives `{ node, read }`. A field that is left empty reads as undefined. */
