@@ -103,6 +103,9 @@ class Cluster:
     def is_ready(self) -> bool:
         return all(server.is_ready() for server in self.servers)
 
+    def is_whole(self) -> bool:
+        return all(server.report("jsz").get("meta_cluster", {}).get("cluster_size") == 3 for server in self.servers)
+
     def leader(self, stream: str = "DOOMCLOCK") -> Server:
         return wait_for(lambda: next((server for server in self.servers if server.leads(stream)), None), "a leader")
 
@@ -116,6 +119,12 @@ def running(nats: Nats) -> Iterator[Nats]:
         stack.callback(nats.kill)
         nats.start()
         wait_for(nats.is_ready, "NATS to start")
+        for _ in range(10):  # New servers that start together sometimes form a cluster of two, and call it healthy.
+            if isinstance(nats, Server) or nats.is_whole():
+                break
+            nats.kill()
+            nats.start()
+            wait_for(nats.is_ready, "NATS to start")
         yield nats
 
 
