@@ -25,6 +25,7 @@ from doomclock.projections.moment import Moment
 from doomclock.projections.replies import Reply
 
 MAX_BOARD_BYTES = 256 * 1024
+MAX_REPLY_BYTES = 640 * 1024  # So that it, and its repeat with a larger board, fit a NATS message.
 OPEN_TABLES = 1024
 
 
@@ -219,7 +220,12 @@ def _reply(table: str, moment: Moment, line: bytes, player: str | None) -> Reply
     _check_size(table, moment, line, board)
     if player:
         return replies.accepted_in_public(moment, public.board(table, record.version, moment.after))
-    return replies.accepted(moment, board, line)
+    reply = replies.accepted(moment, board, line)
+    if len(record.events) > 1 and len(encode(reply)) > MAX_REPLY_BYTES:  # Only many events can add up to it.
+        raise Refused(
+            "too_large", f"A reply is at most {MAX_REPLY_BYTES // 1024} KiB, and this moves too much at once."
+        )
+    return reply
 
 
 def _check_size(table: str, moment: Moment, line: bytes, board: Board) -> None:

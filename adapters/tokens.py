@@ -22,6 +22,8 @@ def gm_token() -> str:
     source, token = "DOOMCLOCK_TOKEN", os.environ.get("DOOMCLOCK_TOKEN", "").strip()
     if not token:
         source, token = str(home() / "token"), _kept(home() / "token")
+    if re.match(r"\$2[abxy]\$", token):
+        raise Refused("bad_command", f"The GM token in {source} would look like a bcrypt hash to NATS: choose another.")
     if not re.fullmatch(r"[!-~]{1,200}", token):
         raise Refused("bad_command", f"The GM token in {source} must be 1 to 200 ASCII characters, with no space.")
     return token

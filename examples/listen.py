@@ -15,7 +15,7 @@ async def listen(url: str = "nats://127.0.0.1:4222", table: str = "main") -> Non
     async def hear(message: Msg) -> None:
         nonlocal shown
         heard = json.loads(message.data)
-        if heard["version"] <= shown:  # A message may be repeated.
+        if heard.get("table", table) != table or heard.get("version", -1) <= shown:  # Stray, or repeated.
             return
         if "text" in heard:
             print(heard["text"], flush=True)

@@ -1,18 +1,22 @@
 """`doomclock do`: one command."""
 
+import os
 import re
+import sys
+from itertools import pairwise
 
 import click
 
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.language.words import needs_quotes, quote
+from doomclock.adapters.language.parse import find_verb, parse
+from doomclock.adapters.language.slots import slots_of
+from doomclock.adapters.language.words import needs_quotes, quote, split
 from doomclock.adapters.service import unknown_outcome
+from doomclock.domain.messages import Envelope
 from doomclock.domain.refusal import Refused
 
 _NEGATIVE = re.compile(r"-[0-9]+|-[-+0]{3}|-")
-_KEYED = re.compile(r"([A-Za-z_]+=)(.*)", re.DOTALL)
 _ESCAPE = "\0"  # No real argument can hold it.
 
 
@@ -20,18 +24,28 @@ class WithNegatives(click.Command):
     """Lets `-1` and `--0+` through as words, while a mistyped option is still an error."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [_ESCAPE + arg if _NEGATIVE.fullmatch(arg) else arg for arg in args])
+        take_a_value = {name for each in self.params if not getattr(each, "is_flag", True) for name in each.opts}
+        escaped = [
+            _ESCAPE + arg if _NEGATIVE.fullmatch(arg) and before not in take_a_value else arg
+            for before, arg in pairwise(["", *args])
+        ]
+        return super().parse_args(ctx, escaped)
 
 
 def as_line(arguments: tuple[str, ...]) -> str:
     """One argument is a whole line. Of several, each is one word, so the quotes that the shell took are put back."""
     words = [argument.removeprefix(_ESCAPE) for argument in arguments]
-    return words[0] if len(words) == 1 else " ".join(map(_requoted, words))
+    if len(words) == 1:
+        return words[0]
+    command, _ = find_verb(split(" ".join(words)))
+    return " ".join(_requoted(word, {*slots_of(command), *slots_of(Envelope)}) for word in words)
 
 
-def _requoted(word: str) -> str:
-    key, value = found.groups() if (found := _KEYED.fullmatch(word)) else ("", word)
-    return key + quote(value) if needs_quotes(value) else word
+def _requoted(word: str, keys: set[str]) -> str:
+    key, equals, value = word.partition("=")
+    if equals and key.lower() in keys:
+        return f"{key}={quote(value)}" if needs_quotes(value) else word
+    return quote(word) if needs_quotes(word) else word
 
 
 @click.command(cls=WithNegatives)
@@ -50,8 +64,11 @@ async def do(common: Common, words: tuple[str, ...]) -> None:
         if common.location.on_nats and refusal.code == "unavailable" and not refusal.id:  # It failed while opening.
             raise unknown_outcome(refusal.message, request.id) from None
         raise
-    if common.as_json:
-        print_json(reply)
-    else:
-        print_reply(reply)
-        say("\n" + draw(reply["board"]))
+    try:
+        if common.as_json:
+            print_json(reply)
+        else:
+            print_reply(reply)
+            say("\n" + draw(reply["board"]))
+    except BrokenPipeError:  # The command is played, and a failing exit code would invite a second.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

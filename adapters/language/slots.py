@@ -62,6 +62,8 @@ class Slot:
 
     def accept(self, value: Any) -> Any:
         """The value, tidied and checked, whether it came from a line, from JSON or from Python."""
+        if isinstance(value, set | frozenset):  # msgspec would take one for a list, unchecked and in any order.
+            raise self.misfit("a set")
         if isinstance(value, list | tuple) and len(value) > MAX_DICE:
             raise Refused("too_large", f"`{self.name}` has {len(value):,} values, and the limit is {MAX_DICE}.")
         tidy = [self._tidy(each) for each in value] if isinstance(value, list | tuple) else self._tidy(value)

@@ -29,7 +29,8 @@ async def listen(client: Client, audience: subjects.Audience, table: str) -> Asy
                 inbox.put_nowait(await client.request(subjects.get(audience, table), timeout=1))
             async with asyncio.timeout(0.5):
                 heard = _decode((await inbox.get()).data)
-            if heard.get(key, -1) > shown:
+            # Anyone can have another table's board sent here, by naming this subject for the reply.
+            if heard.get("table", table) == table and heard.get(key, -1) > shown:
                 shown = heard[key] if "countdowns" in heard else shown
                 yield heard
 

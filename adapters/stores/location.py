@@ -43,7 +43,7 @@ class Location:
 
     @property
     def path(self) -> Path:
-        return Path(str(self)).expanduser()
+        return Path(os.path.expanduser(str(self)))  # noqa: PTH111  Leaves an unknown `~user` alone, and does not raise.
 
     @property
     def on_nats(self) -> bool:

@@ -54,6 +54,7 @@ class SqliteStore:
     def __init__(self, path: Path | None, connection: sqlite3.Connection) -> None:
         self._path = path
         self._db = connection
+        self._file = path and _identity(path)
         self._followers: set[asyncio.Event] = set()
 
     @classmethod
@@ -85,6 +86,7 @@ class SqliteStore:
                 return False
             return True
 
+        self._require_in_place()
         appended = await self._attempt(insert)
         for follower in self._followers:
             follower.set()
@@ -118,15 +120,13 @@ class SqliteStore:
         )
 
     async def check(self) -> None:
-        if self._path and not self._path.exists():
-            raise Refused(
-                "unavailable", f"The store {self._path} has been moved or deleted. Export its tables before stopping."
-            )
+        self._require_in_place()
         if self._path and shutil.disk_usage(self._path).free < _ROOM:
             raise Refused("unavailable", f"The store {self._path} {_CAUSES[sqlite3.SQLITE_FULL]}.")
         await self.delete("")  # Needs the write lock, and changes nothing.
 
     async def close(self) -> None:
+        self._has_moved()
         self._db.close()
 
     async def _records_after(self, position: int) -> AsyncIterator[tuple[str, bytes]]:
@@ -139,6 +139,7 @@ class SqliteStore:
         try:
             while True:
                 woken.clear()
+                self._has_moved()
                 rows = []
                 with contextlib.suppress(sqlite3.OperationalError):
                     rows = self._db.execute(query, (position,)).fetchall()
@@ -149,6 +150,19 @@ class SqliteStore:
                 poll.cancel()
         finally:
             self._followers.discard(woken)
+
+    def _has_moved(self) -> bool:
+        """If so, its newest records are in a WAL that stayed behind, and are at once written through to the file."""
+        if not self._path or _identity(self._path) == self._file:
+            return False
+        with contextlib.suppress(sqlite3.Error):
+            self._db.execute("PRAGMA wal_checkpoint")
+        return True
+
+    def _require_in_place(self) -> None:
+        if self._has_moved():
+            way = "Put it back or, if it is gone, download the log from the console before stopping the service."
+            raise Refused("unavailable", f"The store {self._path} has been moved or deleted. {way}")
 
     def _prepare(self) -> None:
         # SQLite takes a file of one byte for an empty one.
@@ -192,6 +206,14 @@ class SqliteStore:
             await asyncio.sleep(0.001)
 
 
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
+
+
 def _connect(path: Path | None) -> sqlite3.Connection:
     if path is None:
         return sqlite3.connect(":memory:", isolation_level=None)
@@ -199,6 +221,6 @@ def _connect(path: Path | None) -> sqlite3.Connection:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)  # The log holds the GM's secrets.
     # In a folder that cannot be written, WAL has nowhere for its index; with no writer about, it needs none.
-    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-    uri = path.resolve().as_uri() + ("?immutable=1" if frozen else "")
-    return sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None)
+    if not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists():
+        return sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, isolation_level=None)
+    return sqlite3.connect(path.absolute(), timeout=0, isolation_level=None)

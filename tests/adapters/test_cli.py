@@ -168,3 +168,16 @@ def test_do_imports_neither_the_web_stack_nor_nats(store_path):
     ).stderr
     assert "msgspec" in imported
     assert not any(f" {name}\n" in imported for name in ("nats", "starlette", "uvicorn", "prompt_toolkit", "jinja2"))
+
+
+def test_only_a_known_key_splits_an_argument(run):
+    assert (
+        lines(run("do", "note", "HP=3 for the ogre", "--table", "-1", "--json"))[0]["events"][0]["note"]
+        == "HP=3 for the ogre"
+    )
+
+
+def test_a_command_that_was_played_succeeds_though_nobody_reads_the_answer(store_path):
+    with subprocess.Popen([*DOOMCLOCK, "do", "note x", "--store", store_path], stdout=subprocess.PIPE) as player:
+        player.stdout.close()
+    assert player.returncode == 0

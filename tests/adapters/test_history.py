@@ -201,3 +201,10 @@ def test_a_record_that_is_newer_or_changed_is_refused_by_name(store_path, old, n
     db.close()
     with pytest.raises(Refused, match=saying):
         with_service(lambda service: service.board("main"), store_path)
+
+
+def test_a_command_whose_reply_would_not_fit_a_nats_message_is_refused():
+    names = [f"{n}{'龍' * 90}" for n in range(200)]
+    *ready, refused = play([*(f"fudge {name} 1 -4" for name in names), f"advance by={'龍' * 120} id={'龍' * 120}"])
+    assert (ready[-1]["seq"], refused["error"]["code"]) == (200, "too_large")
+    assert "reply" in refused["error"]["message"]

@@ -25,7 +25,14 @@ def test_a_table_plays_commands_and_shows_boards(store_path):
 
 
 @pytest.mark.parametrize(
-    "command", ["tick Nope", {"do": "note", "text": "\ud800"}, {"do": "note", "text": object()}, {1: 2}]
+    "command",
+    [
+        "tick Nope",
+        {"do": "note", "text": "\ud800"},
+        {"do": "note", "text": object()},
+        {1: 2},
+        {"do": "cohort", "names": {"a\x1b", "b"}},
+    ],
 )
 def test_a_refusal_is_raised_and_nothing_is_appended(store_path, command):
     with doomclock.Table(store_path) as table:

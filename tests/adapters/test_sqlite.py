@@ -112,3 +112,15 @@ def test_after_kill_9_in_the_middle_of_writing_every_acknowledged_command_is_the
     assert len(acknowledged) >= 271
     assert acknowledged <= set(logged)
     assert cli_json("audit", "--store", store_path)["ok"]
+
+
+def test_a_store_that_is_moved_while_open_takes_its_records_along_and_no_more_commands(store_path):
+    moved = store_path.with_name("moved.db")
+
+    async def work(service):
+        await service.answer("main", "goal Vault d8")
+        store_path.rename(moved)
+        return await service.answer("main", "tick Vault")
+
+    assert "moved or deleted" in with_service(work, store_path)["error"]["message"]
+    assert cli_json("board", "--store", moved)["seq"] == 1
