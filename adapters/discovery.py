@@ -19,6 +19,7 @@ class Card(msgspec.Struct, frozen=True):
     nats: str | None
     own_nats: bool
     store: str
+    token: str | None = None  # Only a scratch service's, which is kept nowhere else.
 
 
 @contextlib.contextmanager

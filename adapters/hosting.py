@@ -81,7 +81,7 @@ class Hosted:
 @contextlib.asynccontextmanager
 async def host(store: Store, settings: Settings) -> AsyncIterator[Hosted]:
     """Everything stops in the reverse order of its start: requests first, then the feeds, then NATS."""
-    hosted = Hosted(Service(store, patience=PATIENCE), gm_token())
+    hosted = Hosted(Service(store, patience=PATIENCE), gm_token(throwaway=settings.only_table is not None))
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(await _listen(hosted, settings))
         _start(stack, hosted, hosted.pulse.beat())
@@ -101,7 +101,12 @@ async def host(store: Store, settings: Settings) -> AsyncIterator[Hosted]:
         await stack.enter_async_context(server.serving(app, listener))
 
         card = discovery.Card(
-            hosted.http, hosted.share, settings.nats or hosted.nats, not settings.nats, settings.store_name
+            http=hosted.http,
+            share=hosted.share,
+            nats=settings.nats or hosted.nats,
+            own_nats=not settings.nats,
+            store=settings.store_name,
+            token=hosted.token if settings.only_table else None,
         )
         stack.enter_context(discovery.advertised(card))
         log.info("serving", extra={"http": hosted.http, "nats": hosted.nats})

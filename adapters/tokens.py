@@ -17,9 +17,14 @@ from doomclock.domain.values import fold
 MAX_SEATS = 100
 
 
-def gm_token() -> str:
-    """`DOOMCLOCK_TOKEN`, or else one that is made once and kept where only its owner can read it."""
+def gm_token(*, throwaway: bool = False) -> str:
+    """`DOOMCLOCK_TOKEN`, or else one that is made once and kept where only its owner can read it.
+
+    A demo or a replay may well be shown on stream, so it asks for a `throwaway` in place of the kept one.
+    """
     source, token = "DOOMCLOCK_TOKEN", os.environ.get("DOOMCLOCK_TOKEN", "").strip()
+    if not token and throwaway:
+        return _new_token()
     if not token:
         source, token = str(home() / "token"), _kept(home() / "token")
     if re.match(r"\$2[abxy]\$", token):

@@ -52,7 +52,8 @@ def text(moment: Moment) -> str:
 def _sentence(event: Event, moment: Moment) -> str:
     if moment.subject:
         return f"{'Undone' if isinstance(event, Undone) else 'Redone'}: {text(moment.subject)}"
-    sentence = VOICES[type(event)].tell(event, moment.record.by)
+    voice = VOICES[type(event)]
+    aside = voice.aside(event, moment.before)
     if isinstance(event, Started) and event.visibility != "public":
-        return f"{sentence} It is {event.visibility}."
-    return sentence
+        aside = f"It is {event.visibility}."
+    return f"{voice.tell(event, moment.record.by)} {aside}".rstrip()

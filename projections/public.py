@@ -21,6 +21,7 @@ NEUTRAL_EVENTS = {
     "status_changed": ("name", "status"),
     **dict.fromkeys((Undone.tag(), Redone.tag(), Rewound.tag()), ()),
 }
+_VANISHED = "A countdown leaves the board."
 
 
 def board(name: str, version: int, table: Table) -> Board:
@@ -50,8 +51,12 @@ def _show(countdown: Countdown) -> dict[str, Any]:
 def _travel(moment: Moment) -> list[Told]:
     event = moment.record.events[0]
     if moment.subject:
-        said = " ".join(told["text"] for told in _play(moment.subject))
-        return [{"type": event.tag(), "text": f"{event.tag().title()}: {said}"}] if said else []
+        if not (told := _play(moment.subject)):
+            return []
+        # An undo that takes a name off the board is often mending a slip, and must not say the name again.
+        shown = {None, *(countdown["name"] for countdown in _countdowns(moment.after))}
+        said = " ".join(each["text"] for each in told if each.get("name") in shown) or "the last move."
+        return [{"type": event.tag(), "text": f"{event.tag().title()}: {said}"}]
     if board("", 0, moment.before) == board("", 0, moment.after):
         return []
     return [
@@ -88,7 +93,7 @@ def _of_countdown(event: CountdownEvent, visibility: Visibility, moment: Moment)
         case _ if visibility == "hidden":
             return None
         case VisibilityChanged() | Cleared():  # Hiding must look like clearing.
-            return {"type": "vanished", "name": name, "text": f"{name} leaves the board."}
+            return {"type": "vanished", "name": name, "text": _VANISHED}
         case _ if visibility == "public":
             return _allowed(event, moment)
         case StatusChanged():

@@ -31,8 +31,11 @@ async def demo(common: Common, settings: Settings, speed: float, browser: bool |
     lines = [line for _, line in script.commands(await asyncio.to_thread(EPISODE.read_bytes))]
     settings = dataclasses.replace(settings, only_table=common.table)
     with tempfile.TemporaryDirectory(prefix="doomclock-demo-") as folder:
-        async with open_store(Location(f"{folder}/demo.db")) as store, host(store, settings) as hosted:
+        path = Path(folder, "demo.db")
+        async with open_store(Location(str(path))) as store, host(store, settings) as hosted:
             announce(hosted, common.table, common.as_json)
+            if not common.as_json:
+                say(f'The demo has a scratch store. To type along: doomclock do --store "{path}" gain doom\n')
             if _on_a_desktop() if browser is None else browser:
                 for link in links(hosted, common.table).values():
                     await asyncio.to_thread(webbrowser.open, link)

@@ -9,6 +9,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from doomclock.adapters.cli.help import describe
+from doomclock.adapters.cli.main import SUBCOMMANDS
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.terminal import draw, print_json, print_refusal, print_reply, say
 from doomclock.adapters.language.complete import complete
@@ -56,6 +57,8 @@ async def _respond(service: Service, common: Common, line: str) -> None:
             say(describe(" ".join(others)))
         except Refused as refusal:
             print_refusal(replies.refused(refusal))
+    elif first in SUBCOMMANDS:
+        say(f"Run `doomclock {first}` in another terminal. The prompt has `board`, `help` and the game commands.")
     elif common.as_json:
         print_json(await service.answer(common.table, line))
     else:

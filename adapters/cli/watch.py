@@ -60,7 +60,7 @@ async def _wait_for_service(common: Common, chosen: str | None, gm: bool) -> Cli
 
 def _url(card: discovery.Card, gm: bool) -> str:
     url = card.nats or ""
-    return url.replace("://", f"://gm:{quote(gm_token(), safe='')}@") if gm and card.own_nats else url
+    return url.replace("://", f"://gm:{quote(card.token or gm_token(), safe='')}@") if gm and card.own_nats else url
 
 
 class Screen:

@@ -13,6 +13,7 @@ from doomclock.adapters.formats.span import Span
 from doomclock.projections.recap import Beat, Narrator, night_title
 
 _BREATH = 16
+_ONCE_PUBLIC = "A countdown that is hidden now was in view for a while, so this may name it. Read it before sharing."
 # Commands cannot carry these, but a log from elsewhere might.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -36,9 +37,14 @@ class Story:
     async def beats(self) -> AsyncIterator[Beat]:
         records = self.span.records
         narrator = Narrator(self.chronicle.table, self.in_public, one_night=bool(self.span.night))
+        now = (await self.chronicle.state(self.chronicle.seq)).countdowns.values()
+        hidden = [each.name for each in now if each.visibility == "hidden"] if self.in_public else []
         async for moment in self.chronicle.replay(records.start, records.stop - 1):
             seq = moment.record.seq
             if not moment.record.travels and not self.span.undone(seq) and (beat := narrator.tell(moment)):
+                shown = (moment.after.countdowns.get(name) for name in hidden)
+                if _ONCE_PUBLIC not in self.warnings and any(each and each.visibility != "hidden" for each in shown):
+                    self.warnings.append(_ONCE_PUBLIC)
                 yield beat
             if not seq % _BREATH:
                 self.progress("Telling", seq - records.start, len(records))

@@ -9,6 +9,8 @@ from doomclock.adapters.language.words import Word
 from doomclock.domain.messages import Command, Envelope
 from doomclock.domain.refusal import Refused, did_you_mean
 
+_QUOTE_IT = " Put quotes around a name of several words."
+
 
 class Filling:
     """Hands each word after the verb to a field: key=value first, then the required ones in order, then the rest."""
@@ -42,7 +44,9 @@ class Filling:
         if not self._words:
             raise self._refusal(f"`{slot.name}` is missing: give {slot.takes()}.")
         if not self._read(slot, self._words[0]):
-            raise self._refusal(slot.misfit(self._words[0].text).message)
+            word = self._words[0].text
+            stray = "name" in self.values and word.isalpha() and len(self._words) > 1
+            raise self._refusal(slot.misfit(word).message + (_QUOTE_IT if stray else ""))
         self._take(slot)
 
     def _fill_optional(self) -> None:
@@ -99,7 +103,7 @@ class Filling:
             (slot for slot in slots if slot.number and any(c.isdigit() or c in "+-" for c in word.text)), None
         ):
             return f" `{numeric.name}` takes {numeric.takes()}."
-        return " Put quotes around a name of several words."
+        return _QUOTE_IT
 
     def _refusal(self, problem: str) -> Refused:
         return Refused("bad_command", f"{problem} Usage: {usage(self._command)}")

@@ -33,6 +33,7 @@ _PAGE = Template("""\
 
 
 async def loader(request: Request) -> Response:
+    """A local file that waits for the service and then opens the overlay, with the same options."""
     table, origin = table_of(request), _origin(request)
     query = urlencode([(name, value) for name, value in request.query_params.multi_items() if name in OPTIONS])
     page = _PAGE.substitute(

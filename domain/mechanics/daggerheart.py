@@ -69,7 +69,7 @@ class StartFear(Command, frozen=True, tag="fear_start"):
 
 
 class GainFear(Command, frozen=True, tag="fear_gain"):
-    """Gain Fear, up to 12.
+    """Gain Fear, up to 12. The audience is told the reason.
 
     Example: fear gain 2 a long rest
     """
@@ -79,7 +79,7 @@ class GainFear(Command, frozen=True, tag="fear_gain"):
 
 
 class SpendFear(Command, frozen=True, tag="fear_spend"):
-    """Spend Fear.
+    """Spend Fear. The audience is told the reason.
 
     Example: fear spend 1 the wolves close in
     """
@@ -89,7 +89,7 @@ class SpendFear(Command, frozen=True, tag="fear_spend"):
 
 
 class SetFear(Command, frozen=True, tag="fear_set"):
-    """Override Fear. The audit lists it.
+    """Override Fear. The audit lists it, and the audience is told the reason.
 
     Example: fear set 3 miscounted
     """

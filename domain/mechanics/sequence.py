@@ -120,16 +120,20 @@ def use_card(table: Table, command: UseCard) -> Events:
     return (CardUsed(command.card, command.side, command.owner),)
 
 
+def locking(table: Table, card: str, side: Side, owner: str | None) -> Sequence | None:
+    """The ability that is running on the other side of this owner's card."""
+    running = (each for each in table.countdowns.values() if isinstance(each, Sequence) and not each.ended)
+    wanted = (fold(card), fold(owner or ""))
+    return next((s for s in running if s.side != side and (fold(s.card or ""), fold(s.owner or "")) == wanted), None)
+
+
 def _require_unlocked(table: Table, card: str, side: Side, owner: str | None) -> None:
-    for other in table.countdowns.values():
-        if not isinstance(other, Sequence) or other.ended or other.side == side:
-            continue
-        if (fold(other.card or ""), fold(other.owner or "")) == (fold(card), fold(owner or "")):
-            raise Refused(
-                "card_locked",
-                f'The {side} of {other.card} is locked while "{other.name}" runs on its {other.side}. '
-                "It is freed when that ability expires or is halted.",
-            )
+    if other := locking(table, card, side, owner):
+        raise Refused(
+            "card_locked",
+            f'The {side} of {other.card} is locked while "{other.name}" runs on its {other.side}. '
+            "It is freed when that ability expires or is halted.",
+        )
 
 
 # Evolve

@@ -50,6 +50,8 @@ def _try(table: Table, button: Button) -> Control:
     after, endings = reduce(evolve, events, table), _endings(table, events)
     if not isinstance(command, Move):
         told = " ".join(VOICES[type(event)].tell(event, None) for event in events[-1:])
+        if (amounts := told.rpartition(": ")[2])[:1].isdigit():  # A button has room only for the numbers.
+            told = amounts
         ending = ", ".join(f"{name} {word}" for name, word in endings.items())
         return replace(control, does=", ".join(_changes(table, after)) or told, ending=ending)
     if not (now := after.look_for(command.name)):

@@ -133,6 +133,11 @@ def in_plain_sight(_: Event, table: Table) -> bool:
     return seen or table.part(dh.Fear).points is not None
 
 
+def fear_aside(event: Event, table: Table) -> str:
+    unearned = isinstance(event, dh.ActionRolled) and event.duality == "fear" and table.part(dh.Fear).points is None
+    return "No Fear is gained until it is started, with `fear start`." if unearned else ""
+
+
 def fear_buttons(table: Table) -> Iterator[Button]:
     if table.part(dh.Fear).points is None and not _countdowns(table):
         return
@@ -171,6 +176,7 @@ FEAR = PartView(
         dh.FearSet: "fear was reason",
     },
     tell=tell_fear,
+    aside=fear_aside,
     public_when=lambda event, table: not isinstance(event, dh.ActionRolled) or in_plain_sight(event, table),
     meters=lambda fear: () if fear is None else (Meter("Fear", fear, dh.MAX_FEAR),),
     describe=lambda fear: (),

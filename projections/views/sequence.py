@@ -2,8 +2,17 @@
 
 from collections.abc import Iterator
 
-from doomclock.domain.mechanics.sequence import CardUsed, Sequence, SequenceExpired, SequenceStarted, SequenceUsed, Use
+from doomclock.domain.mechanics.sequence import (
+    CardUsed,
+    Sequence,
+    SequenceExpired,
+    SequenceStarted,
+    SequenceUsed,
+    Use,
+    locking,
+)
 from doomclock.domain.messages import Event
+from doomclock.domain.state import Table
 from doomclock.projections.views.view import Button, KindView, Meter, Shown
 
 
@@ -20,6 +29,12 @@ def tell(event: Event, by: str | None) -> str:
             return f"{event.owner or by or 'A player'} plays the {event.side} of {event.card}."
     assert isinstance(event, SequenceExpired)
     return f"{event.name} has given its all, and expires."
+
+
+def aside(event: Event, table: Table) -> str:
+    """A seat is not refused over a lock that it cannot see, so the GM is told instead."""
+    lock = isinstance(event, CardUsed) and locking(table, event.card, event.side, event.owner)
+    return f"Unknown to them, {lock.name} locks that side." if lock else ""
 
 
 def describe(sequence: Shown) -> str:
@@ -42,6 +57,7 @@ VIEW = KindView(
         CardUsed: "card side owner",
     },
     tell=tell,
+    aside=aside,
     meters=lambda sequence: (Meter("Die", sequence["value"], sequence["die"]),),
     describe=describe,
     buttons=buttons,

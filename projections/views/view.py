@@ -36,11 +36,15 @@ class Flow(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Voice:
-    """`events` is the allow-list: each event's public fields, or None for an event that is never public."""
+    """`events` is the allow-list: each event's public fields, or None for an event that is never public.
+
+    `aside` is added to a sentence for the GM alone. It and `public_when` see the table as it was before.
+    """
 
     events: Mapping[type[Event], str | None]
     tell: Callable[[Any, str | None], str]
     public_when: Callable[[Any, Table], bool] = lambda event, table: True
+    aside: Callable[[Any, Table], str] = lambda event, table: ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -172,7 +172,7 @@ def test_opening_undoing_and_looking_back_read_a_few_blocks_at_any_age():
     [
         "DELETE FROM beside",
         "UPDATE beside SET value = 'junk'",
-        "UPDATE beside SET value = (SELECT min(value) FROM beside)",
+        "UPDATE beside SET value = (SELECT value FROM beside WHERE key LIKE '%.64')",
     ],
 )
 def test_snapshots_are_only_a_cache(store_path, damage):

@@ -91,7 +91,7 @@ def test_destiny_and_doom_from_the_cohort_to_the_hand_of_doom(game):
 def test_an_action_roll_moves_a_countdown_and_fear(game):
     console, overlay = game.console(), game.overlay()
     key(console, "+ Track Fear").click()
-    send_form(console, Pcs="3")
+    send_form(console, PCs="3")
     start(console, "Countdown", "Siege", Consequence=True)
     console.get_by_role("button", name="Failure with Fear: Fear 3 → 4, Siege 8 → 5").click()
     expect(numeral(on_air(overlay, "Siege"), "value")).to_have_text("5")

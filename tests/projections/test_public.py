@@ -89,3 +89,9 @@ def test_an_action_roll_does_not_betray_a_hidden_countdown():
 def test_a_public_roll_does_not_count_the_hidden_ones_before_it():
     (rolled,) = told("fudge X 9 hidden", "roll X", "reveal X", "roll X")
     assert rolled.keys() == {"type", "name", "total", "faces", "ticks", "limit", "moved", "text"}
+
+
+@pytest.mark.parametrize("mending", [["undo"], ["hide Lich"], ["hide Lich", "reveal Lich", "undo"], ["rewind 0"]])
+def test_mending_a_slip_does_not_say_the_name_again(mending):
+    (event,) = told("clock Lich 4", *mending)
+    assert "Lich" not in event["text"]

@@ -125,7 +125,7 @@ class CreateOpportunity(Command, frozen=True, tag="create_opportunity"):
 
 
 class Gain(Command, frozen=True, tag="gain"):
-    """Add to Destiny or Doom.
+    """Add to Destiny or Doom. The audience is told the reason.
 
     Example: gain doom 2 a bad omen
     """
@@ -136,7 +136,7 @@ class Gain(Command, frozen=True, tag="gain"):
 
 
 class Override(Command, frozen=True, tag="set"):
-    """Override Destiny or Doom. The audit lists it.
+    """Override Destiny or Doom. The audit lists it, and the audience is told the reason.
 
     Example: set doom 3 miscounted
     """

@@ -58,6 +58,7 @@ export function commandBar(api, press) {
     event.preventDefault();
     const line = input.value;
     if (sending || !line.trim()) return;
+    if (/^(help|\?)$/i.test(line.trim())) return $("#commands").click();
     sending = true;
     show([]);
     const meaning = await beside(input, api.get("meaning", { line }));

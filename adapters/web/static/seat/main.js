@@ -55,8 +55,10 @@ function sit() {
       refresh();
     },
   });
-  // Revoking a seat changes no board, so a phone that wakes asks again.
-  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  // Revoking a seat changes no board, so the page asks again now and then, and when the phone wakes.
+  const askAgain = () => document.hidden || $(".gate") || refresh();
+  document.addEventListener("visibilitychange", askAgain);
+  setInterval(askAgain, 5000);
 }
 
 (token ? sit : shutOut)();

@@ -9,12 +9,17 @@ const NEVER_REMEMBERED = ["Visibility", "More"]; // Reveal must not lie under th
 
 /** Gives `{ node, update }`. With `startOpen`, the first drawer is open until another choice is made. */
 export function drawers(kind, startOpen, onPress) {
-  const [tabs, drawer] = [el("div.tabs"), keys(onPress)];
+  const [tabs, drawer] = [el("div.tabs"), keys(pressAndTidy)];
   let [chosen, open, controls] = [kept(`drawer.${kind}`), null, []];
   const showTabs = keyedList(tabs, ({ group }) => group, ({ group }) => {
     const node = el("button", { type: "button", onclick: () => toggle(group) }, group);
     return { node, update: ({ expanded }) => set(node, { "aria-expanded": String(expanded) }) };
   });
+
+  function pressAndTidy(control, button) {
+    onPress(control, button);
+    if (open === "Visibility") toggle(open); // A second tap must not land on Reveal.
+  }
 
   function toggle(group) {
     chosen = open === group ? SHUT : group;
