@@ -1,6 +1,7 @@
 """The authority on what is legal: one shared `transitions` machine per lifecycle."""
 
 from collections.abc import Callable
+from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -29,17 +30,20 @@ class Lifecycle:
         for step in steps:
             for command in step.commands:
                 self._machine.add_transition(command.verb(), list(step.sources), step.to, conditions=step.when)
+        self._ways = cache(lambda state, command: self._machine.get_transitions(command.verb(), source=state))
 
     def allows(self, state: str, command: type[Command]) -> bool:
-        return bool(self._machine.get_transitions(command.verb(), source=state))
+        return bool(self._ways(state, command))
 
     def legal(self, state: str) -> tuple[type[Command], ...]:
         return tuple(command for command in self.commands if self.allows(state, command))
 
     def after(self, state: str, command: Command, subject: object) -> str | None:
         """The state that a command leads to, or None where it is not legal. Guards see the subject and the command."""
-        if not self.allows(state, type(command)):
+        if not (ways := self._ways(state, type(command))):
             return None
+        if not ways[0].conditions:  # Firing an event is only needed to run guards.
+            return str(ways[0].dest or state)
         # States are immutable and the machine is shared, so it moves a scratch model in their place.
         model = SimpleNamespace(state=state)
         return model.state if self._machine.events[command.verb()].trigger(model, subject, command) else None

@@ -74,23 +74,17 @@ class SqliteStore:
         return store
 
     async def append(self, table: str, seq: int, lines: Sequence[bytes]) -> bool:
-        return await self.extend(table, seq, lambda: lines)
+        if len(lines) != 1:
+            return await self.extend(table, seq, lambda: lines)
+        return await self._insert(lambda: self._db.execute(_INSERT, (table, seq, lines[0])))  # Its own transaction.
 
     async def extend(self, table: str, seq: int, lines: Callable[[], Iterable[bytes]]) -> bool:
-        def insert() -> bool:
-            try:
-                with self._db:
-                    self._db.execute("BEGIN IMMEDIATE")
-                    self._db.executemany(_INSERT, ((table, n, line) for n, line in enumerate(lines(), seq)))
-            except sqlite3.IntegrityError:
-                return False
-            return True
+        def all_or_none() -> None:
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                self._db.executemany(_INSERT, ((table, n, line) for n, line in enumerate(lines(), seq)))
 
-        self._require_in_place()
-        appended = await self._attempt(insert)
-        for follower in self._followers:
-            follower.set()
-        return appended
+        return await self._insert(all_or_none)
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
         return await self._column(f"{_LINES} WHERE name = ? AND seq >= ? ORDER BY seq LIMIT ?", table, start, limit)
@@ -128,6 +122,16 @@ class SqliteStore:
     async def close(self) -> None:
         self._has_moved()
         self._db.close()
+
+    async def _insert(self, write: Callable[[], object]) -> bool:
+        self._require_in_place()
+        try:
+            await self._attempt(write)
+        except sqlite3.IntegrityError:  # The unique index has found `seq` taken.
+            return False
+        for follower in self._followers:
+            follower.set()
+        return True
 
     async def _records_after(self, position: int) -> AsyncIterator[tuple[str, bytes]]:
         """This connection's appends wake the follower at once; another process's are found by the next poll."""
@@ -197,6 +201,8 @@ class SqliteStore:
         while True:
             try:
                 return action()
+            except sqlite3.IntegrityError:
+                raise
             except sqlite3.DatabaseError as error:
                 code = getattr(error, "sqlite_errorcode", 0) & 0xFF
                 if code != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
