@@ -1,11 +1,10 @@
-"""What an old campaign costs against a young one. Each operation begins with a service that has read nothing."""
+"""An old campaign's costs against a young one's. Each operation begins on a store that has just been opened."""
 
 import asyncio
 import random
 import time
 import tracemalloc
 from collections.abc import Iterator
-from contextlib import AsyncExitStack
 from pathlib import Path
 from statistics import mean
 
@@ -48,13 +47,15 @@ async def _costs(addresses: dict[int, str], trace: bool) -> dict[int, Costs]:
     """Seconds or, with `trace`, peak bytes. The cost depends on the place in a block, so every place is tried."""
     chance = random.Random(1)
     costs: dict[int, Costs] = {size: {operation: [] for operation in OPERATIONS} for size in addresses}
-    async with AsyncExitStack() as stack:
-        stores = {size: await stack.enter_async_context(open_store(Location(at))) for size, at in addresses.items()}
-        for _ in range(BLOCK):
-            for size, store in stores.items():
+    for _ in range(BLOCK):
+        for size, address in addresses.items():
+            async with open_store(Location(address)) as store:
                 assert (await Service(store).answer("main", "note marker"))["ok"]
                 for operation in OPERATIONS:
-                    costs[size][operation].append(await _cost(Service(store), operation, chance.randrange(size), trace))
+                    async with open_store(Location(address)) as fresh:
+                        costs[size][operation].append(
+                            await _cost(Service(fresh), operation, chance.randrange(size), trace)
+                        )
                 assert (await Service(store).answer("main", "redo"))["ok"]
     return costs
 
