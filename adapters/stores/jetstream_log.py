@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from doomclock.adapters.stores import jetstream_consumers as consumers
 from doomclock.adapters.stores.jetstream_api import Api, Message, Setback
+from doomclock.adapters.stores.jetstream_bucket import Bucket
 from doomclock.adapters.stores.jetstream_streams import LOGS
 
 SEQ = "Doomclock-Seq"
@@ -151,8 +152,13 @@ class Log:
     async def _scan(self, after: int, until: int, expected: int) -> AsyncGenerator[tuple[Place, bytes], None]:
         """The records after one position and up to another. About `expected` of them will be wanted."""
         async with aclosing(consumers.in_order(self._api, self._stream, self._subject, after, expected)) as batched:
+            batching = expected > FEW
             while after < until:
-                message = await anext(batched, None) if expected > FEW else None
+                message = await anext(batched, None) if batching else None
+                if batching and not message:
+                    # A leader with no quorum makes no consumer, yet answers gets: a long read would crawl, not fail.
+                    await Bucket(self._api).touch()
+                    batching = False
                 message = message or await self._api.persist(partial(self._next, after))
                 after = message.position
                 if (seq := seq_of(message)) is not None:

@@ -1,6 +1,7 @@
 """The JetStream store while its server stalls, dies or comes back without its data."""
 
 import asyncio
+import contextlib
 import shutil
 
 import pytest
@@ -95,4 +96,22 @@ def test_a_log_that_has_shrunk_is_not_passed_off_as_the_truth(server, tmp_path):
             await store.last("main")
 
     with pytest.raises(Refused, match="lacks records"):
+        asyncio.run(run())
+
+
+def test_a_long_read_gives_up_on_a_leader_that_has_lost_its_quorum(tmp_path):
+    async def run():
+        leader = None
+        while not leader:
+            with contextlib.suppress(Refused):  # A new cluster takes a moment to learn of all its servers.
+                async with open_store(Location(cluster.url, replicas=3)):
+                    leader = cluster.leader()
+        async with open_store(Location(leader.url)) as store:
+            await store.extend("main", 0, lambda: [b"record"] * 100)
+            for other in set(cluster.servers) - {leader}:
+                other.kill()
+            with pytest.raises(Refused, match="not available"):
+                await store.read("main", 0, 100)
+
+    with nats.cluster(tmp_path) as cluster:
         asyncio.run(run())
