@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import re
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -96,3 +98,24 @@ def test_healthz_follows_the_store(tmp_path):
         own.start()
         until(lambda: worker.get("/healthz").status_code == 200)
         assert worker.do("note back")["seq"] == 1
+
+
+def test_the_documented_accounts_keep_a_viewer_to_what_is_public(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "scaling.md").read_text("utf-8")
+    accounts = re.search(r"```conf\n(accounts .*?)```", manual, re.DOTALL)[1]
+    monkeypatch.setenv("GM_PASSWORD", "sesame")
+
+    async def run():
+        denials = asyncio.Queue()
+        async with nats.client(own.url, error_cb=denials.put) as viewer:
+            heard = await viewer.subscribe(">")
+            for subject in ("doomclock.command.main", "doomclock.get.gm.main", "$JS.API.STREAM.MSG.GET.DOOMCLOCK"):
+                await viewer.publish(subject, b"note sneaked in")
+                assert "permissions violation" in str(await denials.get())
+            assert worker.do("goal Plot d8 hidden", "scene Bridge d6")["seq"] == 2
+            while (message := await heard.next_msg(30)).subject != "doomclock.public.main.board":
+                assert message.subject.startswith("doomclock.public.")
+            return (await viewer.request("doomclock.get.public.main", timeout=30)).data
+
+    with nats.server(tmp_path, accounts) as own, Serving(own.url.replace("//", "//gm:sesame@")) as worker:
+        assert [each["name"] for each in json.loads(asyncio.run(run()))["countdowns"]] == ["Bridge"]
