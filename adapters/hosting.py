@@ -18,7 +18,7 @@ from doomclock.adapters import discovery, feed, ports
 from doomclock.adapters.feed import Change
 from doomclock.adapters.nats import local_server, publisher, responder, subjects
 from doomclock.adapters.nats.connection import connect, disconnect, shown
-from doomclock.adapters.pulse import Pulse
+from doomclock.adapters.pulse import PATIENCE, Pulse
 from doomclock.adapters.service import Service
 from doomclock.adapters.stores.location import NatsAccess
 from doomclock.adapters.stores.sqlite import SqliteStore
@@ -32,7 +32,6 @@ from doomclock.domain.refusal import Refused
 
 log = logging.getLogger("doomclock.serve")
 USUAL_PORT = 3666  # DOOM, on a telephone's keys.
-PATIENCE = 4.5  # So that `unavailable` arrives within five seconds.
 
 
 @dataclass(frozen=True)

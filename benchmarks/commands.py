@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import peer
 from benchmarks.logs import BareCommits
 from benchmarks.report import Row, in_turns
-from doomclock.adapters.hosting import PATIENCE
+from doomclock.adapters.pulse import PATIENCE
 from doomclock.adapters.service import Service
 from doomclock.adapters.stores.sqlite import SqliteStore
 

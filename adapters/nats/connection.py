@@ -6,7 +6,8 @@ import logging
 import ssl
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from nats.aio.client import Client
 from nats.aio.msg import Msg
@@ -31,7 +32,9 @@ async def connect(
         # Dropped messages and permission errors are reported here and nowhere else.
         if [repr(error)] != [repr(last) for last in errors] and client.is_connected:
             log.warning("NATS reports an error", extra={"cause": str(error) or repr(error)})
-        errors[:] = [error]
+        # Until the first connection, the server's own word for a refusal tells more than the reset that follows it.
+        if client.is_connected or not (errors and isinstance(errors[0], Error) and isinstance(error, OSError)):
+            errors[:] = [error]
 
     try:
         await _within(
@@ -49,6 +52,7 @@ async def connect(
                 max_outstanding_pings=2,
                 user_credentials=_credentials(access.creds) if access.creds else None,
                 tls=_tls(access),
+                **_decoded_login(urls),
             ),
         )
     except (Error, OSError, ValueError) as error:
@@ -90,6 +94,14 @@ async def _within(seconds: float, work: Awaitable[None]) -> None:
     finally:
         while task.cancel():
             await asyncio.wait([task], timeout=0.01)
+
+
+def _decoded_login(urls: str) -> dict[str, Any]:
+    """nats-py sends a URL's user and password as they are written, percent-encoding and all."""
+    first = urlsplit(urls.split(",")[0].strip())
+    if first.password is None or "%" not in first.netloc:
+        return {}
+    return {"user": unquote(first.username or ""), "password": unquote(first.password)}
 
 
 def _credentials(path: Path) -> str:

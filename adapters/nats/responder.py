@@ -17,7 +17,7 @@ from nats.micro.request import Request
 
 from doomclock.adapters import logs
 from doomclock.adapters.nats import subjects
-from doomclock.adapters.pulse import Pulse
+from doomclock.adapters.pulse import DEADLINE, Pulse
 from doomclock.adapters.service import Service
 from doomclock.domain.refusal import Refused
 from doomclock.projections import replies
@@ -27,7 +27,7 @@ IN_FLIGHT = 512
 PAGE_RECORDS = 500
 PAGE_BYTES = 512 * 1024  # Well inside a NATS message's 1 MiB.
 
-Answer = Callable[[str, bytes], Awaitable[dict[str, Any]]]
+Answer = Callable[[str, Request], Awaitable[dict[str, Any]]]
 
 
 class LogRequest(msgspec.Struct, forbid_unknown_fields=True):
@@ -41,20 +41,21 @@ class Answers:
         self._service = service
         self._pulse = pulse
 
-    async def command(self, table: str, body: bytes) -> dict[str, Any]:
-        reply = await self._service.answer(table, body, waited=self._pulse.waited())
+    async def command(self, table: str, request: Request) -> dict[str, Any]:
+        waited = self._pulse.waited((request.headers or {}).get(DEADLINE))
+        reply = await self._service.answer(table, request.data, waited=waited)
         logs.answered("nats", table, reply)
         return reply
 
-    async def gm_board(self, table: str, _: bytes) -> dict[str, Any]:
+    async def gm_board(self, table: str, _: Request) -> dict[str, Any]:
         return await self._service.board(table)
 
-    async def public_board(self, table: str, _: bytes) -> dict[str, Any]:
+    async def public_board(self, table: str, _: Request) -> dict[str, Any]:
         return await self._service.public_board(table)
 
-    async def log_page(self, table: str, body: bytes) -> dict[str, Any]:
+    async def log_page(self, table: str, request: Request) -> dict[str, Any]:
         try:
-            after = msgspec.json.decode(body.strip() or b"{}", type=LogRequest).after
+            after = msgspec.json.decode(request.data.strip() or b"{}", type=LogRequest).after
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             raise Refused("bad_command", 'Ask for a page of the log with {"after": n}, where n is a seq.') from None
         chronicle = await self._service.chronicle(table)
@@ -99,7 +100,7 @@ async def responding(client: Client, answers: Answers, only_table: str | None = 
 def _handler(prefix: str, answer: Answer) -> Callable[[Request], Awaitable[None]]:
     async def handle(request: Request) -> None:
         try:
-            reply = await answer(request.subject.removeprefix(prefix), request.data)
+            reply = await answer(request.subject.removeprefix(prefix), request)
         except Refused as refusal:
             reply = replies.refused(refusal)
         except Exception:  # `nats.micro` would send its text to the caller, who may be anyone.

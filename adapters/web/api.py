@@ -8,6 +8,7 @@ from starlette.routing import Route
 
 from doomclock.adapters import logs
 from doomclock.adapters.language.parse import parse
+from doomclock.adapters.pulse import DEADLINE
 from doomclock.adapters.service import unknown_outcome
 from doomclock.adapters.web import access
 from doomclock.adapters.web.access import STATUS, site, table_of
@@ -17,7 +18,7 @@ from doomclock.domain.refusal import Refused
 async def command(request: Request) -> Response:
     """Play one command, sent as a line or as JSON, whatever its content type says."""
     here, table = site(request), table_of(request)
-    arrived = time.monotonic() - here.pulse.waited()
+    arrived = time.monotonic() - here.pulse.waited(request.headers.get(DEADLINE))
     body = await access.body(request)
     try:
         visitor = await access.require_token(request)

@@ -9,7 +9,7 @@ import pytest
 from nats.errors import Error
 
 from doomclock.adapters.service import Service
-from doomclock.adapters.stores import jetstream
+from doomclock.adapters.stores.jetstream import store as jetstream
 from doomclock.adapters.stores.location import Location, open_store
 from doomclock.domain.refusal import Refused
 from tests.support import nats

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from doomclock.adapters.service import Service
-from doomclock.adapters.stores.jetstream_api import ATTEMPT
+from doomclock.adapters.stores.jetstream.api import ATTEMPT
 from doomclock.adapters.stores.location import Location, open_store
 from doomclock.domain.refusal import Refused
 from tests.support import nats

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from benchmarks import faults
-from benchmarks.faults_history import Command, check, played_late
-from benchmarks.faults_rig import FAULTS
+from benchmarks.faults import __main__ as faults
+from benchmarks.faults.history import Command, check
+from benchmarks.faults.rig import FAULTS
 
 ACCEPTED, REFUSED = {"ok": True, "seq": 1}, {"ok": False, "seq": None}
 
@@ -42,7 +42,3 @@ def test_a_broken_history_is_caught(answers, records, complaint):
 def test_an_unknown_outcome_may_go_either_way():
     unknown = [Command("main", "a", "undo")]
     assert [*check(unknown, log()), *check(unknown, log((1, "a")))] == []
-
-
-def test_a_request_that_outlived_its_refused_retry_is_counted():
-    assert played_late([Command("main", "a", "undo", [REFUSED], unanswered=1)], log((1, "a"))) == ["a"]

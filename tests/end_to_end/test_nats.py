@@ -16,7 +16,7 @@ from jsonschema import Draft202012Validator
 from doomclock.adapters.nats.local_server import find_binary
 from tests.support.games import EVERY_EVENT
 from tests.support.processes import DOOMCLOCK, cli, free_port, listening, until
-from tests.support.serving import Serving
+from tests.support.serving import TOKEN, Serving, bearer
 
 ROOT = Path(__file__).parents[2]
 
@@ -333,3 +333,20 @@ def test_a_worker_that_wakes_from_a_freeze_does_not_play_what_its_sender_gave_up
         error = asyncio.run(run())
         assert (error["code"], error["id"], service.board()["seq"]) == ("unavailable", "a", 0)
         assert until(lambda: service.post("note stale id=a").json().get("seq")) == 1
+
+
+@pytest.mark.parametrize(
+    ("deadline", "outcome"), [("1000", "unavailable"), ("soon", "bad_command"), ("99999999999.5", None)]
+)
+def test_a_command_is_not_played_past_its_senders_deadline(service, deadline, outcome):
+    table, headers = f"deadline-{outcome}".lower(), {"Doomclock-Deadline": deadline}
+
+    async def run():
+        async with Listener().on(service.gm_nats, "none") as gm:
+            return json.loads(
+                (await gm.client.request(f"doomclock.command.{table}", b"note x", 20, headers=headers)).data
+            )
+
+    by_http = service.http.post(f"/api/tables/{table}/commands", content="note x", headers={**bearer(TOKEN), **headers})
+    assert [reply.get("error", {}).get("code") for reply in (asyncio.run(run()), by_http.json())] == [outcome] * 2
+    assert service.board(table)["seq"] == (0 if outcome else 2)

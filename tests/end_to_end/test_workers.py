@@ -101,8 +101,8 @@ def test_healthz_follows_the_store(tmp_path):
 
 
 def test_the_documented_accounts_keep_a_viewer_to_what_is_public(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "scaling.md").read_text("utf-8")
-    accounts = re.search(r"```conf\n(accounts .*?)```", manual, re.DOTALL)[1]
+    manual = (Path(__file__).parents[2] / "docs" / "nats.md").read_text("utf-8")
+    accounts = re.search(r"```conf\n(accounts .*?)```", manual, re.DOTALL)[1].replace("GM {", "GM { jetstream: enabled")
     monkeypatch.setenv("GM_PASSWORD", "sesame")
 
     async def run():

@@ -14,9 +14,10 @@ import httpx
 from nats.aio.client import Client
 from nats.errors import Error
 
-from benchmarks.faults_history import Command
-from benchmarks.faults_rig import TOKEN, Rig
+from benchmarks.faults.history import Command
+from benchmarks.faults.rig import TOKEN, Rig
 from doomclock.adapters.nats.connection import connect, disconnect, request
+from doomclock.adapters.pulse import DEADLINE
 from doomclock.adapters.stores.location import NatsAccess
 
 CLIENTS = 8
@@ -90,7 +91,9 @@ class Crowd:
             return None
         started = time.monotonic()
         try:
-            message = await request(client, f"doomclock.command.{command.table}", command.line.encode(), TIMEOUT, None)
+            message = await request(
+                client, f"doomclock.command.{command.table}", command.line.encode(), TIMEOUT, _deadline()
+            )
         except Error as error:
             command.unanswered += isinstance(error, TimeoutError)
             return None
@@ -104,7 +107,9 @@ class Crowd:
         worker, started = chance.choice(self._rig.workers), time.monotonic()
         url = f"http://{worker.address}/api/tables/{command.table}/commands"
         try:
-            response = await http.post(url, content=command.line, headers={"Authorization": f"Bearer {TOKEN}"})
+            response = await http.post(
+                url, content=command.line, headers={"Authorization": f"Bearer {TOKEN}", **_deadline()}
+            )
         except httpx.TransportError as error:
             if isinstance(error, httpx.TimeoutException):
                 command.unanswered += 1
@@ -116,6 +121,10 @@ class Crowd:
             seconds = time.monotonic() - started if self._rig.was_spared(worker, started) else None
             self.note_unavailable(command, reply, seconds)
         return reply
+
+
+def _deadline() -> dict[str, str]:
+    return {DEADLINE: f"{time.time() + TIMEOUT:.3f}"}
 
 
 def _is_unavailable(reply: Reply) -> bool:

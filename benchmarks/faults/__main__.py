@@ -22,10 +22,10 @@ from typing import Any
 
 import msgspec
 
-from benchmarks import faults_history as history
-from benchmarks.faults_clients import TABLES, Crowd
-from benchmarks.faults_listeners import Audience
-from benchmarks.faults_rig import DOOMCLOCK, FAULTS, Rig, Worker, assembled
+from benchmarks.faults import history
+from benchmarks.faults.clients import TABLES, Crowd
+from benchmarks.faults.listeners import Audience
+from benchmarks.faults.rig import DOOMCLOCK, FAULTS, Rig, Worker, assembled
 from doomclock.adapters.nats.connection import connect, disconnect
 from doomclock.adapters.service import Service
 from doomclock.adapters.stores.location import Location, NatsAccess, open_store
@@ -41,7 +41,6 @@ class Result:
     acknowledged: int = 0
     refused: int = 0
     unanswered: int = 0
-    played_late: int = 0
     unavailable_timed: int = 0
     slowest_unavailable: float = 0.0
     slowest_cli_unavailable: float = 0.0
@@ -152,7 +151,6 @@ class Run:
         result.acknowledged = sum(bool(command.seqs) for command in crowd.commands)
         result.refused = sum(command.refused for command in crowd.commands)
         result.unanswered = sum(command.unanswered for command in crowd.commands)
-        result.played_late = len(history.played_late(crowd.commands, logs))
         result.unavailable_timed, result.slowest_unavailable = len(crowd.unavailable), max(crowd.unavailable, default=0)
 
 

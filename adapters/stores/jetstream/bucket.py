@@ -1,7 +1,7 @@
 """What is kept beside the logs, in a key-value bucket."""
 
-from doomclock.adapters.stores.jetstream_api import Api, Setback
-from doomclock.adapters.stores.jetstream_streams import BUCKET, KEYS
+from doomclock.adapters.stores.jetstream.api import Api, Setback
+from doomclock.adapters.stores.jetstream.streams import BUCKET, KEYS
 
 _OPERATION = "KV-Operation"
 

@@ -13,8 +13,8 @@ import msgspec
 from nats.aio.msg import Msg
 from nats.errors import Error
 
-from doomclock.adapters.stores.jetstream_api import ATTEMPT, PAUSE, Api, Json, Message, Setback
-from doomclock.adapters.stores.jetstream_streams import LOGS
+from doomclock.adapters.stores.jetstream.api import ATTEMPT, PAUSE, Api, Json, Message, Setback
+from doomclock.adapters.stores.jetstream.streams import LOGS
 
 BATCH = 128  # Of the largest records, this is half of what a server will queue for one client.
 SHARE = 16

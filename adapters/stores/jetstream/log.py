@@ -11,10 +11,10 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from doomclock.adapters.stores import jetstream_consumers as consumers
-from doomclock.adapters.stores.jetstream_api import Api, Message, Setback
-from doomclock.adapters.stores.jetstream_bucket import Bucket
-from doomclock.adapters.stores.jetstream_streams import LOGS
+from doomclock.adapters.stores.jetstream import consumers
+from doomclock.adapters.stores.jetstream.api import Api, Message, Setback
+from doomclock.adapters.stores.jetstream.bucket import Bucket
+from doomclock.adapters.stores.jetstream.streams import LOGS
 
 SEQ = "Doomclock-Seq"
 FEW = 16  # Up to this many records are quicker to get one by one than through a consumer.

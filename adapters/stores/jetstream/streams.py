@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doomclock.adapters.stores.jetstream_api import Api, Json
+from doomclock.adapters.stores.jetstream.api import Api, Json
 
 LOGS = "doomclock.log."
 BUCKET = "KV_doomclock"

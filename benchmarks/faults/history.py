@@ -44,13 +44,7 @@ def check(commands: list[Command], logs: dict[str, list[bytes]]) -> Iterator[str
             yield f"{command.table}: {command.id} was acknowledged as {sorted(command.seqs)}, and the log has {seq}"
         elif command.seqs and not all(answer["ok"] for answer in command.answers):
             yield f"{command.table}: {command.id} was both accepted and refused"
-        elif command.refused and seq and not command.unanswered:
+        elif command.refused and seq:
             yield f"{command.table}: {command.id} was refused, and is record {seq}"
     for table, id in stored:
         yield f"{table}: nobody sent {id}"
-
-
-def played_late(commands: list[Command], logs: dict[str, list[bytes]]) -> list[str]:
-    """Commands whose retry was refused while the first request still sat in a paused process, to be played later."""
-    ids = {json.loads(line)["id"] for lines in logs.values() for line in lines}
-    return [command.id for command in commands if command.refused and command.unanswered and command.id in ids]

@@ -14,8 +14,8 @@ from websockets.asyncio.client import connect as open_socket
 from websockets.exceptions import WebSocketException
 
 from benchmarks.cluster import Process, Server
-from benchmarks.faults_clients import TABLES
-from benchmarks.faults_rig import Rig, Worker
+from benchmarks.faults.clients import TABLES
+from benchmarks.faults.rig import Rig, Worker
 from doomclock.adapters.nats.connection import connect, disconnect, request
 from doomclock.adapters.stores.location import NatsAccess
 

@@ -6,12 +6,11 @@ from contextlib import aclosing
 from functools import lru_cache, partial
 
 from doomclock.adapters.nats.connection import connect, disconnect, shown
-from doomclock.adapters.stores import jetstream_consumers as consumers
-from doomclock.adapters.stores import jetstream_streams as streams
-from doomclock.adapters.stores.jetstream_api import Api, Json, Setback
-from doomclock.adapters.stores.jetstream_bucket import Bucket
-from doomclock.adapters.stores.jetstream_log import Log, seq_of
-from doomclock.adapters.stores.jetstream_streams import LOGS
+from doomclock.adapters.stores.jetstream import consumers, streams
+from doomclock.adapters.stores.jetstream.api import Api, Json, Setback
+from doomclock.adapters.stores.jetstream.bucket import Bucket
+from doomclock.adapters.stores.jetstream.log import Log, seq_of
+from doomclock.adapters.stores.jetstream.streams import LOGS
 from doomclock.adapters.stores.location import Location
 from doomclock.adapters.stores.sqlite import SqliteStore
 from doomclock.adapters.stores.store import Store
