@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.end_to_end.test_console_kit import EVENT, game, key, panel, reading, send_form, service
+from tests.support.console import EVENT, game, key, panel, reading, send_form, service
 from tests.support.serving import TOKEN
 
 __all__ = ["game", "service"]

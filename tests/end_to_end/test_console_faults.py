@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.end_to_end.test_console_kit import EVENT, game, key, panel, reading, service
+from tests.support.console import EVENT, game, key, panel, reading, service
 
 __all__ = ["game", "service"]
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.end_to_end.test_console_kit import game, key, panel, reading, send_form, service, start
+from tests.support.console import game, key, panel, reading, send_form, service, start
 
 __all__ = ["game", "service"]
 
