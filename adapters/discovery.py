@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from doomclock.adapters.stores.location import home
+from doomclock.adapters.location import home
 
 
 class Card(msgspec.Struct, frozen=True):

@@ -16,11 +16,11 @@ from nats.errors import Error as NatsError
 
 from doomclock.adapters import discovery, feed, ports
 from doomclock.adapters.feed import Change
+from doomclock.adapters.location import NatsAccess
 from doomclock.adapters.nats import local_server, publisher, responder, subjects
-from doomclock.adapters.nats.connection import connect, disconnect, shown
+from doomclock.adapters.nats_connection import connect, disconnect, shown
 from doomclock.adapters.pulse import PATIENCE, Pulse
 from doomclock.adapters.service import Service
-from doomclock.adapters.stores.location import NatsAccess
 from doomclock.adapters.stores.sqlite import SqliteStore
 from doomclock.adapters.stores.store import Store
 from doomclock.adapters.text_files import TextFiles

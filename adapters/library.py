@@ -11,8 +11,9 @@ import msgspec
 
 from doomclock.adapters.language import script
 from doomclock.adapters.language.parse import parse, table_name
+from doomclock.adapters.location import Location
 from doomclock.adapters.service import Service
-from doomclock.adapters.stores.location import Location, open_store
+from doomclock.adapters.stores.opening import open_store
 from doomclock.domain.refusal import Refused
 from doomclock.projections import timeline
 from doomclock.projections.gm import Board

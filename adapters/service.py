@@ -17,15 +17,13 @@ from doomclock.adapters.stores.store import Store
 from doomclock.domain import ruling, seat
 from doomclock.domain.history import Travel
 from doomclock.domain.messages import Request
-from doomclock.domain.record import FORMAT, MAX_RECORD_BYTES, RULES_VERSION, Record, apply, command_of, encode, opening
+from doomclock.domain.record import FORMAT, RULES_VERSION, Record, apply, command_of, encode, opening
 from doomclock.domain.refusal import Refused
-from doomclock.projections import gm, public, replies
+from doomclock.projections import gm, public, replies, sizes
 from doomclock.projections.gm import Board
 from doomclock.projections.moment import Moment
 from doomclock.projections.replies import Reply
 
-MAX_BOARD_BYTES = 256 * 1024
-MAX_REPLY_BYTES = 640 * 1024  # So that it, and its repeat with a larger board, fit a NATS message.
 OPEN_TABLES = 1024
 
 
@@ -215,28 +213,12 @@ class Service:
 
 
 def _reply(table: str, moment: Moment, line: bytes, player: str | None) -> Reply:
-    record = moment.record
-    board = gm.board(table, record.seq, moment.after)
-    _check_size(table, moment, line, board)
-    if player:
-        return replies.accepted_in_public(moment, public.board(table, record.version, moment.after))
+    board = gm.board(table, moment.record.seq, moment.after)
     reply = replies.accepted(moment, board, line)
-    if len(record.events) > 1 and len(encode(reply)) > MAX_REPLY_BYTES:  # Only many events can add up to it.
-        raise Refused(
-            "too_large", f"A reply is at most {MAX_REPLY_BYTES // 1024} KiB, and this moves too much at once."
-        )
+    sizes.check(moment, line, reply)
+    if player:
+        return replies.accepted_in_public(moment, public.board(table, moment.record.version, moment.after))
     return reply
-
-
-def _check_size(table: str, moment: Moment, line: bytes, board: Board) -> None:
-    if len(line) > MAX_RECORD_BYTES:
-        raise Refused(
-            "too_large", f"A record is at most {MAX_RECORD_BYTES // 1024} KiB, and this command moves too much at once."
-        )
-    size = len(encode(board))
-    # A board at the limit must still be able to shrink, though a longer status or `seq` adds a few bytes.
-    if size > MAX_BOARD_BYTES and not moment.record.travels and size > len(encode(gm.board(table, 0, moment.before))):
-        raise Refused("too_large", f"A board is at most {MAX_BOARD_BYTES // 1024} KiB: clear something from it first.")
 
 
 async def _repeated(chronicle: Chronicle, earlier: Record, request: Request, player: str | None) -> Reply:

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from doomclock.adapters.language.slots import slots_of
-from doomclock.adapters.stores.location import home
+from doomclock.adapters.location import home
 from doomclock.adapters.stores.store import Store
 from doomclock.domain.messages import Envelope
 from doomclock.domain.refusal import Refused, did_you_mean

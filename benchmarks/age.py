@@ -12,9 +12,10 @@ from benchmarks.cluster import Server, running
 from benchmarks.logs import write_campaign
 from benchmarks.report import Row, ms
 from doomclock.adapters.chronicle import Chronicle
+from doomclock.adapters.location import Location
 from doomclock.adapters.service import Service
 from doomclock.adapters.snapshots import BLOCK
-from doomclock.adapters.stores.location import Location, open_store
+from doomclock.adapters.stores.opening import open_store
 
 OPERATIONS = ("open", "undo", "redo", "board --at", "rewind")
 Costs = dict[str, list[float]]

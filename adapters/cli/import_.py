@@ -9,7 +9,7 @@ from doomclock.adapters.cli.terminal import print_json, say
 from doomclock.adapters.formats import source
 from doomclock.adapters.formats.auditor import audited
 from doomclock.adapters.formats.importer import bring_in
-from doomclock.adapters.stores.location import open_store
+from doomclock.adapters.stores.opening import open_store
 from doomclock.projections.views.phrases import count
 
 

@@ -13,7 +13,7 @@ from doomclock.adapters.cli.terminal import safe, say
 from doomclock.adapters.formats import source, span
 from doomclock.adapters.formats.auditor import audited
 from doomclock.adapters.formats.importer import refusal
-from doomclock.adapters.stores.location import open_store
+from doomclock.adapters.stores.opening import open_store
 from doomclock.domain.refusal import Refused
 
 File = io.BufferedReader

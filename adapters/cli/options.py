@@ -12,8 +12,9 @@ import click
 
 from doomclock.adapters.cli.terminal import print_json, print_refusal
 from doomclock.adapters.language.parse import table_name
+from doomclock.adapters.location import Location, NatsAccess
 from doomclock.adapters.service import Service
-from doomclock.adapters.stores.location import Location, NatsAccess, open_store
+from doomclock.adapters.stores.opening import open_store
 from doomclock.domain.refusal import Refused
 from doomclock.projections import replies
 

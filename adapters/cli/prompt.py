@@ -14,8 +14,8 @@ from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.terminal import draw, print_json, print_refusal, print_reply, say
 from doomclock.adapters.language.complete import complete
 from doomclock.adapters.language.script import is_command
+from doomclock.adapters.location import home
 from doomclock.adapters.service import Service
-from doomclock.adapters.stores.location import home
 from doomclock.domain.refusal import Refused
 from doomclock.projections import replies
 

@@ -19,9 +19,10 @@ from doomclock.adapters import logs
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import print_json, say
 from doomclock.adapters.hosting import USUAL_PORT, Hosted, Settings, host
+from doomclock.adapters.location import Location
 from doomclock.adapters.nats import local_server
-from doomclock.adapters.nats.connection import shown
-from doomclock.adapters.stores.location import Location, open_store
+from doomclock.adapters.nats_connection import shown
+from doomclock.adapters.stores.opening import open_store
 
 _PORT = click.IntRange(0, 65535)
 _OPTIONS = (

@@ -14,8 +14,8 @@ from nats.aio.client import Client
 from doomclock.adapters import discovery
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
-from doomclock.adapters.nats.connection import connect, disconnect
 from doomclock.adapters.nats.listener import Heard, listen
+from doomclock.adapters.nats_connection import connect, disconnect
 from doomclock.adapters.tokens import gm_token
 from doomclock.domain.refusal import Refused
 

@@ -16,9 +16,9 @@ from nats.errors import Error
 
 from benchmarks.faults.history import Command
 from benchmarks.faults.rig import TOKEN, Rig
-from doomclock.adapters.nats.connection import connect, disconnect, request
+from doomclock.adapters.location import NatsAccess
+from doomclock.adapters.nats_connection import connect, disconnect, request
 from doomclock.adapters.pulse import DEADLINE
-from doomclock.adapters.stores.location import NatsAccess
 
 CLIENTS = 8
 TABLES = ("ash", "brin", "cato")

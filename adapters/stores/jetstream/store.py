@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import aclosing
 from functools import lru_cache, partial
 
-from doomclock.adapters.nats.connection import connect, disconnect, shown
+from doomclock.adapters.location import Location
+from doomclock.adapters.nats_connection import connect, disconnect, shown
 from doomclock.adapters.stores.jetstream import consumers, streams
 from doomclock.adapters.stores.jetstream.api import Api, Json, Setback
 from doomclock.adapters.stores.jetstream.bucket import Bucket
 from doomclock.adapters.stores.jetstream.log import Log, seq_of
 from doomclock.adapters.stores.jetstream.streams import LOGS
-from doomclock.adapters.stores.location import Location
 from doomclock.adapters.stores.sqlite import SqliteStore
 from doomclock.adapters.stores.store import Store
 

@@ -1,14 +1,8 @@
-"""From `--store` to an open store."""
+"""Where things are: the data folder, and the store that `--store` names."""
 
 import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.adapters.stores.store import Store
-from doomclock.domain.refusal import Refused
 
 
 def home() -> Path:
@@ -48,21 +42,3 @@ class Location:
     @property
     def on_nats(self) -> bool:
         return str(self).lower().startswith(("nats://", "tls://"))
-
-
-@asynccontextmanager
-async def open_store(location: Location, *, create: bool = True) -> AsyncIterator[Store]:
-    """Without `create`, a store that does not exist reads as an empty one and is not made."""
-    store: Store
-    if location.on_nats:
-        from doomclock.adapters.stores.jetstream import JetStreamStore
-
-        store = await JetStreamStore.open(location, create=create)
-    elif "://" in str(location):
-        raise Refused("bad_command", "A store is the path of a SQLite file, or a nats:// or tls:// URL.")
-    else:
-        store = await SqliteStore.open(location.path if create or location.path.exists() else None)
-    try:
-        yield store
-    finally:
-        await store.close()

@@ -13,7 +13,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error
 
-from doomclock.adapters.stores.location import NatsAccess
+from doomclock.adapters.location import NatsAccess
 from doomclock.domain.refusal import Refused
 
 log = logging.getLogger("doomclock.nats")

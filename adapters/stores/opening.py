@@ -1,0 +1,27 @@
+"""From a location to an open store."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from doomclock.adapters.location import Location
+from doomclock.adapters.stores.sqlite import SqliteStore
+from doomclock.adapters.stores.store import Store
+from doomclock.domain.refusal import Refused
+
+
+@asynccontextmanager
+async def open_store(location: Location, *, create: bool = True) -> AsyncIterator[Store]:
+    """Without `create`, a store that does not exist reads as an empty one and is not made."""
+    store: Store
+    if location.on_nats:
+        from doomclock.adapters.stores.jetstream import JetStreamStore
+
+        store = await JetStreamStore.open(location, create=create)
+    elif "://" in str(location):
+        raise Refused("bad_command", "A store is the path of a SQLite file, or a nats:// or tls:// URL.")
+    else:
+        store = await SqliteStore.open(location.path if create or location.path.exists() else None)
+    try:
+        yield store
+    finally:
+        await store.close()
