@@ -61,7 +61,7 @@ def test_a_wheel_holds_every_file_and_plays_the_demo_elsewhere_while_watch_shows
         finally:
             watch.terminate()
             demo.terminate()
-    assert demo.returncode == 0
+    assert (demo.returncode, (tmp_path / "token").exists()) == (0, False)  # Its token was a throwaway.
     assert {"scene_won", "sequence_used", "fudge_rolled", "hand_of_doom_played", "undone"} <= {
         e["type"] for r in replies for e in r["events"]
     }
