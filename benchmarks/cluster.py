@@ -1,6 +1,7 @@
 """Real nats-server processes on loopback, alone or as a cluster of three, to be killed, paused and started again."""
 
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -39,7 +40,10 @@ class Process:
         return self._running is not None and self._running.poll() is not None
 
     def pause(self) -> None:
+        """Returns once every thread has stopped, which is a moment after the signal."""
         self._signal(signal.SIGSTOP)
+        if self._running and not self.has_exited():
+            os.waitid(os.P_PID, self._running.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
 
     def resume(self) -> None:
         self._signal(signal.SIGCONT)

@@ -320,6 +320,7 @@ def test_a_worker_that_wakes_from_a_freeze_does_not_play_what_its_sender_gave_up
         async with Listener().on(service.gm_nats, "late") as gm:
             worker.suspend()
             try:
+                await eventually(lambda: worker.status() == psutil.STATUS_STOPPED)
                 await gm.client.publish("doomclock.command.main", b"note stale id=a", reply="late")
                 with pytest.raises(TimeoutError):
                     await gm.client.request("doomclock.get.gm.main", timeout=5)
