@@ -25,6 +25,7 @@ from doomclock.projections.moment import Moment
 from doomclock.projections.replies import Reply
 
 OPEN_TABLES = 1024
+STALEMATES = 20
 
 
 def now() -> datetime:
@@ -142,7 +143,8 @@ class Service:
             request = replace(request, by=player)
         if not chronicle.latest:
             await chronicle.refresh()
-        while True:
+        stalemates = 0
+        while stalemates < STALEMATES:
             last = chronicle.latest
             if request.id and (earlier := await opened.ids.find(id)):
                 return await _repeated(chronicle, earlier, request, player)
@@ -157,8 +159,10 @@ class Service:
             if await chronicle.append(lines, moment):
                 return reply
             await chronicle.refresh()
-            if chronicle.latest is last:
-                raise Refused("unavailable", "The store turned the record down, and shows no newer one.")
+            if chronicle.latest is last:  # Two writers are opening the table, and the other has not finished.
+                stalemates += 1
+                await asyncio.sleep(0.005 * stalemates)
+        raise Refused("unavailable", "The store keeps turning the record down, and shows no newer one.")
 
     async def _draft(
         self, chronicle: Chronicle, last: Entry | None, request: Request, id: str, player: str | None

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+from itertools import count
 
 import pytest
 
@@ -208,3 +209,14 @@ def test_a_command_whose_reply_would_not_fit_a_nats_message_is_refused():
     *ready, refused = play([*(f"fudge {name} 1 -4" for name in names), f"advance by={'龍' * 120} id={'龍' * 120}"])
     assert (ready[-1]["seq"], refused["error"]["code"]) == (200, "too_large")
     assert "reply" in refused["error"]["message"]
+
+
+@pytest.mark.parametrize(("losses", "outcome"), [(3, None), (1000, "unavailable")])
+def test_losing_to_a_writer_that_has_not_finished_is_waited_out_but_not_for_ever(losses, outcome):
+    class Contested(Counting):
+        async def append(self, *arguments):
+            return next(attempts) >= losses and await self.store.append(*arguments)
+
+    attempts = count()
+    reply = with_service(lambda service: Service(Contested(service.store)).answer("main", "note x"))
+    assert reply.get("error", {}).get("code") == outcome

@@ -97,6 +97,7 @@ def test_commands_go_on_while_the_worker_is_stuck_and_its_death_is_made_good(ser
     worker = worker_of(serving)
     serving.do("fudge Dying 1000", table="stuck")
     worker.suspend()
+    until(lambda: worker.status() == psutil.STATUS_STOPPED)
     with ThreadPoolExecutor(1) as console:
         try:
             asked = console.submit(serving.get, ODDS.format("stuck"))

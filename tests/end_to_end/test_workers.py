@@ -75,6 +75,16 @@ def test_the_workers_share_the_commands_that_come_by_nats(workers, server):
     assert all(next(e for e in each["endpoints"] if e["name"] == "command")["num_requests"] for each in statistics)
 
 
+def test_two_writers_that_open_a_table_together_both_get_in(server):
+    async def run():
+        async with open_store(Location(server.url)) as one, open_store(Location(server.url)) as two:
+            services = Service(one), Service(two)
+            races = [await asyncio.gather(*(each.answer(f"new{n}", "note x") for each in services)) for n in range(60)]
+            return {frozenset(reply.get("seq") for reply in race) for race in races}
+
+    assert asyncio.run(run()) == {frozenset({1, 2})}
+
+
 def test_a_record_whose_worker_died_before_publishing_it_is_published_by_another(tmp_path):
     async def run():
         async with nats.client(own.url) as client:
