@@ -7,9 +7,9 @@ from pathlib import Path
 
 from doomclock.adapters.feed import Change
 from doomclock.domain.values import fold
+from doomclock.projections import gm, recap_board
 from doomclock.projections.gm import Board
-from doomclock.projections.views import KIND_VIEWS, PART_VIEWS
-from doomclock.projections.views.view import Meter, Shown
+from doomclock.projections.views.view import Meter
 
 log = logging.getLogger("doomclock.text")
 _ALWAYS = ("destiny.txt", "doom.txt", "fear.txt", "caption.txt", "board.txt")
@@ -25,7 +25,7 @@ class TextFiles:
 
     def show(self, change: Change) -> None:
         if change.table == self._table and change.public_events:
-            self.write(change.public_board, " ".join(event["text"] for event in change.public_events))
+            self.write(change.public_board, gm.joined(change.public_events))
 
     def write(self, board: Board, caption: str = "") -> None:
         """What has left the board is emptied and not deleted, because OBS keeps showing a file that has gone."""
@@ -46,21 +46,17 @@ class TextFiles:
 
 
 def values(board: Board) -> dict[str, str]:
-    pools = [meter for view in PART_VIEWS for meter in view.meters(board[view.key])]
+    pools = recap_board.pools(board)
     files = {f"{meter.label.lower()}.txt": str(meter.value) for meter in pools}
     lines = [_reading(meter) for meter in pools]
     for countdown in board["countdowns"]:
         stem = f"countdown-{_slug(countdown['name'])}"
-        meters = _meters(countdown)
+        meters = recap_board.card(countdown)["meters"]
         status = [] if countdown["status"] == "running" else [countdown["status"]]
         lines.append("  ".join([countdown["name"], *map(_reading, meters), *status]))
         files |= {f"{stem}.txt": lines[-1], f"{stem}.status.txt": countdown["status"]}
         files |= {f"{stem}.{meter.label.lower()}.txt": str(meter.value) for meter in meters}
     return {**files, "board.txt": "\n".join(lines)}
-
-
-def _meters(countdown: Shown) -> tuple[Meter, ...]:
-    return KIND_VIEWS[countdown["kind"]].meters(countdown) if "kind" in countdown else ()
 
 
 def _reading(meter: Meter) -> str:

@@ -24,7 +24,7 @@ from doomclock.domain.mechanic import Kind, Rules
 from doomclock.domain.mechanics import clock, daggerheart, fudge, goal, interval, night, pool, scene, sequence, tides
 from doomclock.domain.messages import Command, Event, Events
 from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Countdown, Part, Table
+from doomclock.domain.state import Countdown, Table
 
 MECHANICS: tuple[Kind[Any] | Rules, ...] = (
     scene.KIND,
@@ -90,10 +90,8 @@ def evolve(table: Table, event: Event) -> Table:
 
 
 def _moved(table: Table, event: CountdownEvent) -> Table:
-    countdowns = table.countdowns.copy()
-    countdown = countdowns[event.name]
-    countdowns[event.name] = KINDS[type(countdown)].evolve(countdown, event)
-    return Table(countdowns, table.parts, table.secret)
+    countdown = table.countdowns[event.name]
+    return table.with_countdown(KINDS[type(countdown)].evolve(countdown, event))
 
 
 def _status_changed(table: Table, event: StatusChanged) -> Table:
@@ -116,17 +114,8 @@ def _evolver(mechanic: Kind[Any] | Rules, event: type[Event]) -> Callable[[Table
         return _status_changed if issubclass(event, StatusChanged) else _moved
     part, evolve_part = mechanic.part, mechanic.evolve
     if part and evolve_part:
-        return _part_evolver(part, evolve_part)
+        return lambda table, e: table.with_part(evolve_part(table.part(part), e))
     return lambda table, _: table
-
-
-def _part_evolver(part: type[Part], evolve_part: Callable[[Any, Any], Part]) -> Callable[[Table, Event], Table]:
-    def evolver(table: Table, event: Event) -> Table:
-        parts = table.parts.copy()
-        parts[part] = evolve_part(parts[part] if part in parts else part(), event)
-        return Table(table.countdowns, parts, table.secret)
-
-    return evolver
 
 
 EVOLVERS: dict[type[Event], Callable[[Table, Any], Table]] = {

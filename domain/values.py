@@ -30,6 +30,9 @@ D6s = Annotated[
 Die = Annotated[Literal[4, 6, 8, 10, 12], Meta(extra={"aliases": {f"d{n}": n for n in (4, 6, 8, 10, 12)}})]
 Visibility = Literal["public", "veiled", "hidden"]
 
+# Controls, line separators, and the overrides that would turn the rest of a line around, as a regex's class.
+CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+
 # What word processors and phone keyboards substitute, or add unseen.
 _LOOKALIKES = str.maketrans("‘’ʼ“”−–—‐", "'''\"\"----", "\ufe0f\u200b")
 

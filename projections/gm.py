@@ -49,6 +49,11 @@ def text(moment: Moment) -> str:
     return " ".join(_sentence(event, moment) for event in moment.record.events)
 
 
+def joined(told: list[Told]) -> str:
+    """The sentences of events that have already been told, to either audience."""
+    return " ".join(event["text"] for event in told)
+
+
 def _sentence(event: Event, moment: Moment) -> str:
     if moment.subject:
         return f"{'Undone' if isinstance(event, Undone) else 'Redone'}: {text(moment.subject)}"

@@ -35,7 +35,7 @@ def events(moment: Moment) -> list[Told]:
 
 
 def text(moment: Moment) -> str:
-    return " ".join(event["text"] for event in events(moment))
+    return gm.joined(events(moment))
 
 
 def _countdowns(table: Table) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from doomclock.projections import gm, public
 from doomclock.projections.audit.chain import time_of
 from doomclock.projections.gm import Board, Told
 from doomclock.projections.moment import Moment
+from doomclock.projections.views.night import night_title
 
 ADJOURNED = timedelta(hours=6)  # A table that starts no game nights still goes home.
 _TONES = {"victory": "good", "stabilised": "good", "catastrophe": "bad", "expired": "bad"}
@@ -52,7 +53,7 @@ class Narrator:
         events = public.events(moment) if self._in_public else gm.events(moment)
         if not events:
             return None
-        secret = not self._in_public and gm.text(moment) != public.text(moment)
+        secret = not self._in_public and gm.joined(events) != public.text(moment)
         if self._one_night and not self._latest:  # Its start may also end the night before, which is another story.
             events, secret = events[-1:], False
         marks = [mark for event in events if (mark := _mark(event))]
@@ -63,7 +64,7 @@ class Narrator:
         self._latest, self._sat_down = at, at if opens else self._sat_down or at
         number = record.version if self._in_public else record.seq
         board = (public.board if self._in_public else gm.board)(self._table, number, moment.after)
-        text = " ".join(event["text"] for event in events)
+        text = gm.joined(events)
         return Beat(
             number, at, (at - self._sat_down).total_seconds(), opens, record.by, text, secret, events, mark, board
         )
@@ -72,10 +73,6 @@ class Narrator:
 def rank(mark: Mark | None) -> int:
     """The lower, the more a moment deserves a chapter of its own."""
     return ("night", "act", "turn", "start").index(mark.kind) if mark else 4
-
-
-def night_title(number: int, title: str | None) -> str:
-    return f"Game night {number}: {title}" if title else f"Game night {number}"
 
 
 def _mark(event: Told) -> Mark | None:

@@ -6,7 +6,7 @@ from doomclock.domain.mechanics.night import SessionEnded
 from doomclock.domain.record import digest
 from doomclock.domain.refusal import Refused
 from doomclock.projections import gm, public
-from doomclock.projections.gm import Board, Told
+from doomclock.projections.gm import Board
 from doomclock.projections.moment import Moment
 
 Reply = dict[str, Any]
@@ -15,13 +15,20 @@ Reply = dict[str, Any]
 def accepted(moment: Moment, board: Board, line: bytes) -> Reply:
     """The end of a game night also gives the head, for the GM to post where the players can see it."""
     record, events = moment.record, gm.events(moment)
-    reply = {"ok": True, "seq": record.seq, "id": record.id, "text": _text(events), "events": events, "board": board}
+    reply = {
+        "ok": True,
+        "seq": record.seq,
+        "id": record.id,
+        "text": gm.joined(events),
+        "events": events,
+        "board": board,
+    }
     return {**reply, "head": digest(line)} if any(isinstance(e, SessionEnded) for e in record.events) else reply
 
 
 def accepted_in_public(moment: Moment, board: Board) -> Reply:
     events = public.events(moment)
-    return {"ok": True, "version": moment.record.version, "text": _text(events), "events": events, "board": board}
+    return {"ok": True, "version": moment.record.version, "text": gm.joined(events), "events": events, "board": board}
 
 
 def refused(refusal: Refused) -> Reply:
@@ -32,7 +39,3 @@ def refused(refusal: Refused) -> Reply:
         if refusal.id
         else {"ok": False, "error": error}
     )
-
-
-def _text(events: list[Told]) -> str:
-    return " ".join(event["text"] for event in events)

@@ -11,15 +11,15 @@ from doomclock.projections.moment import Moment
 
 def line(moment: Moment) -> dict[str, Any]:
     """A record as the GM reads it. Unlike the record itself, it holds no secret behind the dice."""
-    record = moment.record
+    record, events = moment.record, gm.events(moment)
     return {
         "seq": record.seq,
         "id": record.id,
         "at": record.at,
         "by": record.by,
         "command": msgspec.json.decode(record.command),
-        "text": gm.text(moment),
-        "events": gm.events(moment),
+        "text": gm.joined(events),
+        "events": events,
         "public": bool(public.events(moment)),
     }
 

@@ -9,7 +9,7 @@ from click import style
 from doomclock.adapters.chronicle import Chronicle
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
-from doomclock.projections import public, timeline
+from doomclock.projections import gm, public, timeline
 from doomclock.projections.moment import Moment
 
 
@@ -47,13 +47,13 @@ async def log(common: Common, last: int | None, in_public: bool) -> None:
 
 
 def _public_line(moment: Moment) -> dict[str, Any]:
-    record = moment.record
+    record, events = moment.record, public.events(moment)
     return {
         "version": record.version,
         "at": record.at,
         "by": record.by,
-        "text": public.text(moment),
-        "events": public.events(moment),
+        "text": gm.joined(events),
+        "events": events,
     }
 
 

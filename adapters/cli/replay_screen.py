@@ -35,7 +35,7 @@ class Screen:
         record = moment.record
         events = public.events(moment) if self.in_public else gm.events(moment)
         key, number = ("version", record.version) if self.in_public else ("seq", record.seq)
-        text = " ".join(event["text"] for event in events)
+        text = gm.joined(events)
         if self.as_json:
             board = self._board(number, moment.after)
             return print_json({key: number, "at": record.at, "text": text, "events": events, "board": board})

@@ -9,6 +9,7 @@ import click
 import msgspec
 from click import style
 
+from doomclock.domain.values import CONTROLS
 from doomclock.projections.gm import Board
 from doomclock.projections.replies import Reply
 from doomclock.projections.views import KIND_VIEWS, PART_VIEWS
@@ -19,7 +20,7 @@ _NAME_COLUMN = 28
 _COLOURS = {"Hope": "yellow", "Destiny": "cyan", "Dread": "magenta", "Doom": "red", "Fear": "magenta"}
 _STATUSES = {"victory": "green", "complete": "green", "stabilised": "green", "catastrophe": "red", "expired": "red"}
 # Commands cannot carry these, but a log or a message from elsewhere might.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(f"[{CONTROLS}]")
 
 
 def safe(text: object) -> str:

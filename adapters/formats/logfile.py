@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from doomclock.adapters.language.script import BOMS
+from doomclock.adapters.language.script import declared_encoding
 from doomclock.domain.record import MAX_RECORD_BYTES, digest
 from doomclock.domain.refusal import Refused
 
@@ -57,8 +57,7 @@ def _encoding(start: bytes) -> str:
     for magic, what in _NOT_A_LOG.items():
         if start.startswith(magic):
             raise NotALog(f"This file is {what}.")
-    unmarked = "utf-8" if b"\0" not in start[:2] else "utf-16-le" if start[0] else "utf-16-be"
-    return next((encoding for bom, encoding in BOMS if start.startswith(bom)), unmarked)
+    return declared_encoding(start) or "utf-8"
 
 
 def _spellings(text: str) -> dict[str, bytes]:

@@ -10,12 +10,14 @@ from doomclock.adapters.chronicle import Chronicle
 from doomclock.adapters.formats.recording import Recording
 from doomclock.adapters.formats.source import Progress
 from doomclock.adapters.formats.span import Span
-from doomclock.projections.recap import Beat, Narrator, night_title
+from doomclock.domain.values import CONTROLS
+from doomclock.projections.recap import Beat, Narrator
+from doomclock.projections.views.night import night_title
 
 _BREATH = 16
 _ONCE_PUBLIC = "A countdown that is hidden now was in view for a while, so this may name it. Read it before sharing."
 # Commands cannot carry these, but a log from elsewhere might.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(f"[{CONTROLS}]")
 
 
 @dataclass

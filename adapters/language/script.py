@@ -26,9 +26,7 @@ def decode(saved: bytes) -> str:
     for start, what in _NOT_TEXT.items():
         if saved.startswith(start):
             raise Refused("bad_command", f"This is {what}, not a script. Save the commands as plain text, one a line.")
-    marked = next((encoding for bom, encoding in BOMS if saved.startswith(bom)), None)
-    if not marked and b"\0" in saved[:2]:  # UTF-16 that has lost its mark.
-        marked = "utf-16-le" if saved[0] else "utf-16-be"
+    marked = declared_encoding(saved)
     for encoding in (marked,) if marked else ("utf-8", "cp1252"):
         try:
             return saved.decode(encoding)
@@ -37,6 +35,14 @@ def decode(saved: bytes) -> str:
     raise Refused(
         "bad_command", "The script is not whole text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8."
     )
+
+
+def declared_encoding(start: bytes) -> str | None:
+    """The encoding that a file's first bytes give away, if they do."""
+    marked = next((encoding for bom, encoding in BOMS if start.startswith(bom)), None)
+    if not marked and b"\0" in start[:2]:  # UTF-16 that has lost its mark.
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return marked
 
 
 def is_command(line: str) -> bool:

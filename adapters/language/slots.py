@@ -10,13 +10,12 @@ import msgspec
 from msgspec import Struct, inspect
 
 from doomclock.domain.refusal import Refused
-from doomclock.domain.values import MAX_DICE, MAX_POINTS, fold, listed
+from doomclock.domain.values import CONTROLS, MAX_DICE, MAX_POINTS, fold, listed
 
 _FACES = {"+": 1, "0": 0, "-": -1}
 _YES_NO = {"true": True, "yes": True, "false": False, "no": False}
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*)")
-# Controls, lone surrogates, line separators, and the overrides that would turn the rest of a line around.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile(f"[{CONTROLS}\ud800-\udfff]")  # Lone surrogates too, which cannot be encoded.
 _SPACES = str.maketrans("\t\xa0\u202f", "   ")
 
 

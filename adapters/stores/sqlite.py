@@ -1,6 +1,6 @@
 """Logs in one SQLite file, which any number of processes may share.
 
-Calls run on the event loop: handing each commit to a thread costs more than the commit.
+Calls run on the event loop: handing each commit to a thread would be a large part of its cost.
 So that waiting for another process blocks nobody, a busy file is retried with `asyncio.sleep`.
 """
 

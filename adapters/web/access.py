@@ -123,9 +123,14 @@ def json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
 
 
+def status_of(code: Code) -> int:
+    """What the table's state refuses is a 409."""
+    return STATUS.get(code, 409)
+
+
 def refusal_response(refusal: Refused) -> Response:
-    """Any route may simply raise `Refused`. What the table's state refuses is a 409."""
-    response = json(replies.refused(refusal), 401 if isinstance(refusal, NoToken) else STATUS.get(refusal.code, 409))
+    """Any route may simply raise `Refused`."""
+    response = json(replies.refused(refusal), 401 if isinstance(refusal, NoToken) else status_of(refusal.code))
     if isinstance(refusal, NoToken):
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

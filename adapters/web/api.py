@@ -11,7 +11,7 @@ from doomclock.adapters.language.parse import parse
 from doomclock.adapters.pulse import DEADLINE
 from doomclock.adapters.service import unknown_outcome
 from doomclock.adapters.web import access
-from doomclock.adapters.web.access import STATUS, site, table_of
+from doomclock.adapters.web.access import site, table_of
 from doomclock.domain.refusal import Refused
 
 
@@ -26,7 +26,7 @@ async def command(request: Request) -> Response:
         raise unknown_outcome(refusal.message, parse(body).id) if refusal.code == "unavailable" else refusal from None
     reply = await here.service.answer(table, body, visitor.player, waited=time.monotonic() - arrived)
     logs.answered("http", table, reply)
-    return access.json(reply, 200 if reply["ok"] else STATUS.get(reply["error"]["code"], 409))
+    return access.json(reply, 200 if reply["ok"] else access.status_of(reply["error"]["code"]))
 
 
 async def board(request: Request) -> Response:

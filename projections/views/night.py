@@ -29,10 +29,12 @@ def show(night: Night) -> ShownSession | None:
     return {"number": night.number, "title": night.title} if night.status == "open" else None
 
 
+def night_title(number: int, title: str | None) -> str:
+    return f"Game night {number}: {title}" if title else f"Game night {number}"
+
+
 def describe(night: ShownSession | None) -> tuple[str, ...]:
-    if not night:
-        return ()
-    return (f"Game night {night['number']}" + (f": {night['title']}" if night["title"] else ""),)
+    return (night_title(night["number"], night["title"]),) if night else ()
 
 
 def buttons(table: Table) -> Iterator[Button]:
