@@ -13,33 +13,34 @@ from typing import Any
 from nats.aio.client import Client
 
 from doomclock.adapters.application import subscription
-from doomclock.adapters.application.pulse import PATIENCE, Pulse
+from doomclock.adapters.application.deadlines import TIMEOUT, Deadlines
+from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.subscription import Change
-from doomclock.adapters.auth.tokens import gm_token
-from doomclock.adapters.exports.text_files import TextFiles
-from doomclock.adapters.nats import link, local_server
-from doomclock.adapters.obs.link import Link
-from doomclock.adapters.stores.store import Store
-from doomclock.adapters.system import discovery, ports
-from doomclock.adapters.system.location import NatsAccess
-from doomclock.adapters.system.nats_connection import shown
-from doomclock.adapters.system.rate import Rate
-from doomclock.adapters.web import server
-from doomclock.adapters.web.access import Site
-from doomclock.adapters.web.live import Audience
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.application.token_bucket import TokenBucket
+from doomclock.adapters.inbound import sockets
+from doomclock.adapters.inbound.http import server
+from doomclock.adapters.inbound.http.access import Site
+from doomclock.adapters.inbound.http.live import Audience
+from doomclock.adapters.inbound.nats import link, local_server
+from doomclock.adapters.outbound.files import discovery
+from doomclock.adapters.outbound.files.gm_token import gm_token
+from doomclock.adapters.outbound.files.location import NatsAccess
+from doomclock.adapters.outbound.nats_client.connection import shown
+from doomclock.adapters.outbound.obs.link import Link
+from doomclock.adapters.outbound.text_files import TextFiles
+from doomclock.domain.kernel.refusal import Refused
 
 log = logging.getLogger("doomclock.serve")
 USUAL_PORT = 3666  # DOOM, on a telephone's keys.
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServeOptions:
     """`table` is the one whose text files are written. With no `port`, the usual one or else any."""
 
     table: str = "main"
-    host: str = ports.LOOPBACK
+    host: str = sockets.LOOPBACK
     port: int | None = None
     nats: str | None = None
     nats_port: int = local_server.USUAL_PORT
@@ -63,10 +64,10 @@ class Hosted:
     share: str = ""
     nats: str | None = None
     notices: list[str] = field(default_factory=list)
-    pulse: Pulse = field(default_factory=Pulse)
+    deadlines: Deadlines = field(default_factory=Deadlines)
     client: Client | None = None
     tasks: list[asyncio.Task[None]] = field(default_factory=list)
-    _checks: Rate = field(default_factory=lambda: Rate(per_second=5, burst=20))
+    _checks: TokenBucket = field(default_factory=lambda: TokenBucket(per_second=5, burst=20))
     _store_health: str = "ok"
 
     async def health(self) -> dict[str, str]:
@@ -99,12 +100,12 @@ class Hosted:
 
 
 @contextlib.asynccontextmanager
-async def host(store: Store, settings: Settings) -> AsyncIterator[Hosted]:
+async def host(store: Store, settings: ServeOptions) -> AsyncIterator[Hosted]:
     """Everything stops in the reverse order of its start: requests first, then the feeds, then NATS."""
-    hosted = Hosted(Service(store, patience=PATIENCE), gm_token(throwaway=settings.only_table is not None))
+    hosted = Hosted(Service(store, timeout=TIMEOUT), gm_token(throwaway=settings.only_table is not None))
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(await _listen(hosted, settings))
-        hosted.start(stack, hosted.pulse.beat())
+        hosted.start(stack, hosted.deadlines.beat())
         audience = Audience()
         hosted.start(stack, audience.watch_seats(store))
         identity = None if settings.only_table else f"{settings.store_name} {hosted.http}"
@@ -113,7 +114,7 @@ async def host(store: Store, settings: Settings) -> AsyncIterator[Hosted]:
         await _feed_viewers(stack, hosted, settings, [audience.show, obs.show])
         await _join_nats(stack, hosted, settings)
 
-        site = Site(hosted.service, hosted.pulse, hosted.token, hosted.share, hosted.health, hosted.http, obs)
+        site = Site(hosted.service, hosted.deadlines, hosted.token, hosted.share, hosted.health, hosted.http, obs)
         machine, shared_as = socket.gethostname(), hosted.share.partition("://")[2].partition(":")[0]
         names = (
             settings.host,
@@ -138,26 +139,26 @@ async def host(store: Store, settings: Settings) -> AsyncIterator[Hosted]:
         yield hosted
 
 
-async def _listen(hosted: Hosted, settings: Settings) -> socket.socket:
+async def _listen(hosted: Hosted, settings: ServeOptions) -> socket.socket:
     port = USUAL_PORT if settings.port is None else settings.port
-    if port and not await ports.becomes_free(port, settings.host) and settings.port is None:
+    if port and not await sockets.becomes_free(port, settings.host) and settings.port is None:
         hosted.notices.append(f"Port {port} is taken, so these links have another. Is doomclock already running?")
         port = 0
-    listener = ports.listen(settings.host, port)
+    listener = sockets.listen(settings.host, port)
     everywhere = settings.host in ("0.0.0.0", "::")
 
     def url(host: str) -> str:
         return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
 
-    hosted.http = url(ports.LOOPBACK if settings.host == "0.0.0.0" else "::1" if everywhere else settings.host)
-    hosted.share = (settings.share_url or (url(ports.address_on_the_network()) if everywhere else hosted.http)).rstrip(
-        "/"
-    )
+    hosted.http = url(sockets.LOOPBACK if settings.host == "0.0.0.0" else "::1" if everywhere else settings.host)
+    hosted.share = (
+        settings.share_url or (url(sockets.address_on_the_network()) if everywhere else hosted.http)
+    ).rstrip("/")
     return listener
 
 
 async def _feed_viewers(
-    stack: AsyncExitStack, hosted: Hosted, settings: Settings, shows: list[Callable[[Change], None]]
+    stack: AsyncExitStack, hosted: Hosted, settings: ServeOptions, shows: list[Callable[[Change], None]]
 ) -> None:
     changes = await subscription.follow(hosted.service)
     if settings.text_dir:
@@ -174,9 +175,9 @@ async def _feed_viewers(
     hosted.start(stack, run())
 
 
-async def _join_nats(stack: AsyncExitStack, hosted: Hosted, settings: Settings) -> None:
+async def _join_nats(stack: AsyncExitStack, hosted: Hosted, settings: ServeOptions) -> None:
     found = link.server(settings.nats, settings.nats_port, hosted.token, hosted.notices.append)
     if url := await stack.enter_async_context(found):
         access = settings.access if settings.nats else NatsAccess()
-        joined = link.joined(url, access, hosted.service, hosted.pulse, hosted.start, settings.only_table)
+        joined = link.joined(url, access, hosted.service, hosted.deadlines, hosted.start, settings.only_table)
         hosted.client, hosted.nats = await stack.enter_async_context(joined), shown(url)

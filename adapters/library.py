@@ -11,12 +11,13 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.language import script
-from doomclock.adapters.language.parse import parse, table_name
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location
-from doomclock.domain.principal import GM
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.language import script
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import table_name
 
 T = TypeVar("T")
 _PAGE = 256

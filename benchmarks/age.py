@@ -11,12 +11,13 @@ from statistics import mean
 from benchmarks.cluster import Server, running
 from benchmarks.logs import write_campaign
 from benchmarks.report import Row, ms
-from doomclock.adapters.application.repository import Repository
+from doomclock.adapters.application.history import History
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.snapshots import BLOCK
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.principal import GM
 
 OPERATIONS = ("open", "undo", "redo", "board --at", "rewind")
 Costs = dict[str, list[float]]
@@ -52,13 +53,13 @@ async def _costs(addresses: dict[int, str], trace: bool) -> dict[int, Costs]:
     for _ in range(BLOCK):
         for size, address in addresses.items():
             async with open_store(Location(address)) as store:
-                assert (await Service(store).commands.answer("main", "note marker", GM))["ok"]
+                assert (await reply_to(Service(store), "main", "note marker", GM))["ok"]
                 for operation in OPERATIONS:
                     async with open_store(Location(address)) as fresh:
                         costs[size][operation].append(
                             await _cost(Service(fresh), operation, chance.randrange(size), trace)
                         )
-                assert (await Service(store).commands.answer("main", "redo", GM))["ok"]
+                assert (await reply_to(Service(store), "main", "redo", GM))["ok"]
     return costs
 
 
@@ -69,9 +70,7 @@ async def _cost(service: Service, operation: str, seq: int, trace: bool) -> floa
     if operation in ("open", "board --at"):
         await service.queries.board("main", at=None if operation == "open" else seq)
     else:
-        assert (await service.commands.answer("main", f"rewind {seq}" if operation == "rewind" else operation, GM))[
-            "ok"
-        ]
+        assert (await reply_to(service, "main", f"rewind {seq}" if operation == "rewind" else operation, GM))["ok"]
     seconds, (_, peak) = time.perf_counter() - started, tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return peak if trace else seconds
@@ -81,5 +80,5 @@ async def _copy(source: str, target: str) -> None:
     async with open_store(Location(source)) as file, open_store(Location(target)) as stream:
         lines = await file.read("main", 0, 10**9)
         assert await stream.extend("main", 0, lambda: lines)
-        await (repository := Repository(stream, "main")).refresh()
-        await repository.state(repository.seq)  # Leaves the snapshots behind, as an import does.
+        history = await History.of(stream, "main")
+        await history.state(history.log.seq)  # Leaves the snapshots behind, as an import does.

@@ -6,8 +6,8 @@ import sys
 import uvloop
 from starlette.types import Receive, Scope, Send
 
-from doomclock.adapters.system import ports
-from doomclock.adapters.web.server import serving
+from doomclock.adapters.inbound import sockets
+from doomclock.adapters.inbound.http.server import serving
 
 viewers: list[Send] = []
 
@@ -27,7 +27,7 @@ async def broadcast(scope: Scope, receive: Receive, send: Send) -> None:
 
 
 async def main() -> None:
-    with ports.listen(ports.LOOPBACK, 0) as listener:
+    with sockets.listen(sockets.LOOPBACK, 0) as listener:
         async with serving(broadcast, listener):
             print(listener.getsockname()[1], flush=True)
             await asyncio.to_thread(sys.stdin.read)

@@ -9,11 +9,12 @@ import uvloop
 from benchmarks import peer
 from benchmarks.logs import BareCommits
 from benchmarks.report import Row, in_turns
-from doomclock.adapters.application.pulse import PATIENCE
+from doomclock.adapters.application.deadlines import TIMEOUT
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM
-from doomclock.domain.table import MAX_COUNTDOWNS
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.aggregate.table import MAX_COUNTDOWNS
+from doomclock.domain.kernel.principal import GM
 
 LINES = [*peer.TURN] * 32  # Three snapshots' worth.
 TABLES = [f"t{n}" for n in range(16)]
@@ -21,7 +22,7 @@ TABLES = [f"t{n}" for n in range(16)]
 
 async def play(service: Service, table: str, lines: list[str]) -> None:
     for line in lines:
-        assert (await service.commands.answer(table, line, GM))["ok"]
+        assert (await reply_to(service, table, line, GM))["ok"]
 
 
 def measure(folder: Path, shrink: int) -> Iterator[Row]:
@@ -34,7 +35,7 @@ def measure(folder: Path, shrink: int) -> Iterator[Row]:
 def _durable(runner: asyncio.Runner, folder: Path, rounds: int) -> Iterator[Row]:
     stores = [runner.run(SqliteStore.open(folder / f"{name}.db")) for name in ("one", "many", "free", "raw")]
     stores[2]._db.execute("PRAGMA synchronous = OFF")
-    one, many, free = (Service(store, patience=PATIENCE) for store in stores[:3])
+    one, many, free = (Service(store, patience=TIMEOUT) for store in stores[:3])
     plain, tuned = peer.Peer(folder / "plain.db"), peer.Peer(folder / "tuned.db", tuned=True)
     at_plain, at_tuned, bare = plain.open_table(), tuned.open_table(), BareCommits(folder / "bare.db")
     seqs = iter(range(10**9))
@@ -79,7 +80,7 @@ def _durable(runner: asyncio.Runner, folder: Path, rounds: int) -> Iterator[Row]
 def _full_board(runner: asyncio.Runner, folder: Path, rounds: int) -> Iterator[Row]:
     store = runner.run(SqliteStore.open(folder / "unsynced.db"))
     store._db.execute("PRAGMA synchronous = OFF")
-    service, lines = Service(store, patience=PATIENCE), [*LINES, *["tick C0", "tick C0 -1"] * 32]
+    service, lines = Service(store, patience=TIMEOUT), [*LINES, *["tick C0", "tick C0 -1"] * 32]
     for table, countdowns in (("empty", 1), ("full", MAX_COUNTDOWNS)):
         runner.run(play(service, table, [*peer.OPENING, *(f"clock C{n} 8" for n in range(countdowns))]))
     seconds = in_turns({t: lambda t=t: runner.run(play(service, t, lines)) for t in ("empty", "full")}, rounds)

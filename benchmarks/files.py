@@ -13,12 +13,13 @@ from benchmarks import peer
 from benchmarks.logs import write_campaign
 from benchmarks.report import Row, in_turns
 from benchmarks.startup import DOOMCLOCK, compile_the_package
+from doomclock.adapters.application.history import History
 from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.decider import Past, Stamp, next_record
-from doomclock.domain.messages import Request
-from doomclock.domain.principal import GM, Principal
-from doomclock.domain.record import command_of
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.messages import Request
+from doomclock.domain.kernel.principal import GM, Principal
+from doomclock.domain.log.decider import Loaded, RecordMetadata, next_record
+from doomclock.domain.log.record import command_of
 
 PEER = """import sys, uuid
 from benchmarks.peer import Peer
@@ -53,13 +54,17 @@ def measure(folder: Path, shrink: int) -> Iterator[Row]:
     yield Row("Floor: only deciding each record again, in memory", result, theirs / deciding)
 
 
-async def _decisions(path: Path) -> list[tuple[Past, Request, Principal, Stamp]]:
+async def _decisions(path: Path) -> list[tuple[Loaded, Request, Principal, RecordMetadata]]:
     """What the audit gives `next_record`, once it has read, checked and folded the log."""
     store, decisions = await SqliteStore.open(path), []
-    await (repository := Repository(store, "main")).refresh()
-    async for moment in repository.replay():
-        record, command = moment.record, command_of(moment.record)
-        past = await repository.past(await repository.entry(record.seq - 1), moment.before, command)
-        decisions.append((past, Request(command, by=record.by), GM, Stamp(record.id, record.at, record.secret)))
+    history = await History.of(store, "main")
+    async for transition in history.replay():
+        record, command = transition.record, command_of(transition.record)
+        past = await Repository(history.states).past(
+            await history.log.entry(record.seq - 1), transition.before, command
+        )
+        decisions.append(
+            (past, Request(command, by=record.by), GM, RecordMetadata(record.id, record.at, record.secret))
+        )
     await store.close()
     return decisions

@@ -3,8 +3,9 @@
 import sqlite3
 from pathlib import Path
 
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.principal import GM
 from tests.support.games import random_lines, seeded_service
 
 
@@ -14,7 +15,7 @@ async def write_campaign(path: Path, records: int) -> None:
     store._db.execute("PRAGMA synchronous = OFF")  # Writing it is not what is measured.
     service = seeded_service(store)
     for line in random_lines(seed=1, how_many=10 * records):
-        if not line.startswith("rewind") and (await service.commands.answer("main", line, GM)).get("seq") == records:
+        if not line.startswith("rewind") and (await reply_to(service, "main", line, GM)).get("seq") == records:
             break
     await store.close()
 

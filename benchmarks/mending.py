@@ -11,8 +11,9 @@ from benchmarks import peer
 from benchmarks.commands import LINES, play
 from benchmarks.report import Row, in_turns, ms
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.principal import GM
 
 BACK = 1_002  # A whole number of turns.
 
@@ -27,7 +28,7 @@ def measure(folder: Path, shrink: int) -> Iterator[Row]:
         took = []
         for points in range(2, 9):  # Each changes the outcome of every later command, on a service just started.
             started = time.perf_counter()
-            assert runner.run(Service(store).commands.answer("amended", f"amend {slip} gain doom {points}", GM))["ok"]
+            assert runner.run(reply_to(Service(store), "amended", f"amend {slip} gain doom {points}", GM))["ok"]
             took.append(time.perf_counter() - started)
         size = len(runner.run(store.last("amended")))
         yield Row(

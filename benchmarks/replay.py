@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks import peer
 from benchmarks.logs import write_campaign
 from benchmarks.report import Row, in_turns
-from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.stores.sqlite import SqliteStore
+from doomclock.adapters.application.history import History
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 
 ROUNDS = 21
 
@@ -27,10 +27,10 @@ def measure(folder: Path, shrink: int) -> Iterator[Row]:
 
     async def ours() -> None:
         store = await SqliteStore.open(copies.pop())
-        await (repository := Repository(store, "main")).refresh()
-        async for moment in repository.replay():  # noqa: B007
+        history = await History.of(store, "main")
+        async for transition in history.replay():  # noqa: B007
             pass
-        assert moment.record.seq == records
+        assert transition.record.seq == records
         await store.close()
 
     def theirs() -> None:

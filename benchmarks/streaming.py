@@ -24,8 +24,9 @@ JOBS = {
 
 def write_log(path: Path, records: int) -> None:
     """A campaign of every mechanic, with an undo or redo about every twelfth record and a rewind every thousandth."""
-    from doomclock.adapters.archive.scratch import Scratch
-    from doomclock.domain.principal import GM
+    from doomclock.adapters.inbound.language.reply import reply_to
+    from doomclock.adapters.outbound.archive.scratch import Scratch
+    from doomclock.domain.kernel.principal import GM
     from tests.support.games import random_lines, seeded_service
 
     async def play() -> None:
@@ -33,9 +34,7 @@ def write_log(path: Path, records: int) -> None:
             service, seq = seeded_service(store), 0
             lines = (line for line in random_lines(0, 10 * records) if not line.startswith("rewind"))
             while seq < records:
-                reply = await service.commands.answer(
-                    "main", f"rewind {seq - 200}" if seq % 1000 == 999 else next(lines), GM
-                )
+                reply = await reply_to(service, "main", f"rewind {seq - 200}" if seq % 1000 == 999 else next(lines), GM)
                 seq = reply.get("seq", seq)
             with path.open("wb") as log:
                 log.writelines(line + b"\n" for line in store.lines("main", 0))

@@ -4,10 +4,11 @@ from array import array
 
 import msgspec
 
-from doomclock.adapters.application.repository import PAGE, Repository
-from doomclock.domain.history import REMEMBERED_IDS
-from doomclock.domain.principal import Principal
-from doomclock.domain.record import Record
+from doomclock.adapters.application.history import History
+from doomclock.adapters.application.table_log import PAGE
+from doomclock.domain.kernel.principal import Principal
+from doomclock.domain.log.record import Record
+from doomclock.domain.shared.corrections import REMEMBERED_IDS
 
 REMEMBERED = REMEMBERED_IDS
 _MARK = 8
@@ -49,8 +50,8 @@ class _Latest:
 class RecentIds:
     """The GM's ids are remembered apart from the seats', which therefore cannot push one out. Read on first use."""
 
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
+    def __init__(self, history: History) -> None:
+        self._history = history
         self._gms, self._seats = _Latest(), _Latest()
         self._next = 1
 
@@ -60,7 +61,7 @@ class RecentIds:
         latest, mark = self._gms if principal.seat is None else self._seats, _mark(id)
         end = len(latest.marks)
         while (at := latest.marks.rfind(mark, 0, end)) >= 0:
-            record = await self._repository.record(latest.seqs[at // _MARK])
+            record = await self._history.log.record(latest.seqs[at // _MARK])
             if record.id == id:  # Marks can collide.
                 return record
             end = at + _MARK - 1
@@ -74,11 +75,11 @@ class RecentIds:
 
     async def _unread(self, last: int) -> list[_Identified]:
         """Read from the end, and only as far back as either memory reaches."""
-        repository, end = self._repository, last + 1
+        history, end = self._history, last + 1
         found: tuple[list[_Identified], list[_Identified]] = ([], [])
         while end > self._next and len(found[False]) < REMEMBERED:
             first = max(self._next, end - PAGE)
-            for line in reversed(await repository.store.read(repository.table, first, end - first)):
+            for line in reversed(await history.log.store.read(history.log.table, first, end - first)):
                 record = self._identify(line)
                 if len(kept := found[record.from_a_seat]) < REMEMBERED:
                     kept.append(record)
@@ -89,7 +90,7 @@ class RecentIds:
         try:
             return _decode(line)
         except (msgspec.DecodeError, UnicodeDecodeError):
-            record = self._repository.learn(line)  # Refuses the record by name.
+            record = self._history.log.learn(line)  # Refuses the record by name.
             return _Identified(record.seq, record.id, record.player, record.seat)
 
 

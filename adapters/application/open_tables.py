@@ -3,11 +3,13 @@
 import asyncio
 from collections import OrderedDict
 
-from doomclock.adapters.application.arrival import Door
+from doomclock.adapters.application.admission import Admission
+from doomclock.adapters.application.history import History
 from doomclock.adapters.application.idempotency import RecentIds
+from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.language.parse import table_name
-from doomclock.adapters.stores.store import Store
+from doomclock.adapters.application.table_log import TableLog
+from doomclock.domain.kernel.values import table_name
 
 OPEN_TABLES = 1024
 
@@ -15,10 +17,11 @@ OPEN_TABLES = 1024
 class OpenTable:
     """`turn` lets one command at a time be decided, so that this process does not race itself."""
 
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
-        self.ids = RecentIds(repository)
-        self.door = Door()
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.repository = Repository(history.states)
+        self.ids = RecentIds(history)
+        self.admission = Admission()
         self.turn = asyncio.Lock()
 
 
@@ -30,7 +33,7 @@ class OpenTables:
     def __getitem__(self, table: str) -> OpenTable:
         name = table if table in self._open else table_name(table)
         if name not in self._open:
-            self._open[name] = OpenTable(Repository(self._store, name))
+            self._open[name] = OpenTable(History(TableLog(self._store, name)))
             if len(self._open) > OPEN_TABLES:
                 self._open.popitem(last=False)
         self._open.move_to_end(name)

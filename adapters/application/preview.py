@@ -1,26 +1,30 @@
 """What a command would do, found by deciding it with dice that hold no secret. Nothing is appended."""
 
+from collections.abc import Callable
 from typing import TypedDict
 
 from msgspec.structs import replace
 
+from doomclock.adapters.application.history import History
 from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.language.spelling import spell
-from doomclock.domain.amendment import mend
-from doomclock.domain.decider import Stamp, next_record
-from doomclock.domain.dice import Rolling, WouldRoll
-from doomclock.domain.history import Amendment
-from doomclock.domain.messages import Request
-from doomclock.domain.principal import GM
-from doomclock.domain.record import encode, opening, read_command
-from doomclock.domain.retelling import Story
+from doomclock.domain.kernel.dice import Rolling, WouldRoll
+from doomclock.domain.kernel.messages import Command, Request
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.log.amendment import mend
+from doomclock.domain.log.decider import RecordMetadata, next_record
+from doomclock.domain.log.rebase import Branch
+from doomclock.domain.log.record import encode, opening, read_command
+from doomclock.domain.shared.corrections import Amendment
 from doomclock.projections.boards import gm, public, replies, sizes
 from doomclock.projections.boards.board import Board
 from doomclock.projections.boards.changes import changes
-from doomclock.projections.boards.told import Told
+from doomclock.projections.boards.event_json import EventJson
 
 _NO_SECRET = Rolling(real=False)
-_UNSTAMPED = Stamp(id="", at="")
+
+
+Spell = Callable[[Command], str]
+"""Writes a command as a line. The command language provides it."""
 
 
 class Dropping(TypedDict):
@@ -37,7 +41,7 @@ class Preview(TypedDict):
     seq: int
     rolls: bool
     text: str
-    events: list[Told]
+    events: list[EventJson]
     board: Board
     changes: list[str]
     on_air: list[str]
@@ -45,12 +49,12 @@ class Preview(TypedDict):
     dropped: list[Dropping]
 
 
-async def preview(repository: Repository, request: Request, *, dropping: bool = False) -> Preview:
+async def preview(history: History, request: Request, at: str, spell: Spell, *, dropping: bool = False) -> Preview:
     """For the GM. With `dropping`, an amendment is shown as if it said `drop`. Raises `Refused` as playing would."""
-    table, command = repository.table, request.command
+    table, command = history.log.table, request.command
     if dropping and isinstance(command, Amendment):
         request = replace(request, command=(command := replace(command, drop=True)))
-    past = await repository.load(repository.latest, command, lambda: opening("", "", ""))
+    past = await Repository(history.states).load(history.log.latest, command, lambda: opening("", "", ""))
     last = past.last.record
     shown = Preview(
         ok=True,
@@ -66,20 +70,20 @@ async def preview(repository: Repository, request: Request, *, dropping: bool = 
         dropped=[],
     )
     try:
-        record, after = next_record(past, request, GM, _UNSTAMPED, _NO_SECRET)
+        record, after = next_record(past, request, GM, RecordMetadata(id="", at=at), _NO_SECRET)
     except WouldRoll:
         if isinstance(command, Amendment):
             shown["text"] += " Only then is it known whether every later command is still legal."
         return shown
-    moment = await repository.moment_of(record, last, past.table, after)
-    reply = replies.accepted(moment, gm.board(table, record.seq, after), line := encode(record))
-    sizes.check(moment, line, reply)
+    transition = await history.transition_of(record, last, past.table, after)
+    reply = replies.accepted(transition, gm.board(table, record.seq, after), line := encode(record))
+    sizes.check(transition, line, reply)
     shown["changes"] = changes(shown["board"], reply["board"])
     shown["on_air"] = changes(public.board(table, 0, past.table), public.board(table, 0, after))
     shown.update({"rolls": False, "text": reply["text"], "events": reply["events"], "board": reply["board"]})
-    shown["caption"] = public.text(moment)
+    shown["caption"] = public.text(transition)
     amended = record.amendment
-    if amended and amended.dropped and isinstance(command, Amendment) and isinstance(past.earlier, Story):
+    if amended and amended.dropped and isinstance(command, Amendment) and isinstance(past.earlier, Branch):
         why = mend(past.earlier, command, request.by, last.version, _NO_SECRET).reasons
         shown["dropped"] = [
             Dropping(seq=each.seq, line=spell(read_command(each.command)), why=why[each.seq])

@@ -5,23 +5,24 @@ from datetime import datetime
 
 from doomclock.adapters.application.handler import CommandHandler, new_secret, now
 from doomclock.adapters.application.open_tables import OpenTables
+from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.queries import Queries
-from doomclock.adapters.stores.store import Store
 
 
 class Service:
-    """`patience` is the seconds that a command may take. A `dry_run` rolls with a throwaway secret."""
+    """`timeout` is the seconds that a command may take. A `dry_run` rolls with a throwaway secret."""
 
     def __init__(
         self,
         store: Store,
         *,
-        patience: float | None = None,
+        timeout: float | None = None,
         dry_run: bool = False,
         clock: Callable[[], datetime] = now,
         secrets: Callable[[], str] = new_secret,
     ) -> None:
         self.store = store
+        self.clock = clock
         tables = OpenTables(store)
-        self.commands = CommandHandler(tables, patience=patience, dry_run=dry_run, clock=clock, secrets=secrets)
-        self.queries = Queries(tables)
+        self.commands = CommandHandler(tables, timeout=timeout, dry_run=dry_run, clock=clock, secrets=secrets)
+        self.queries = Queries(tables, clock)

@@ -8,12 +8,12 @@ from typing import Any
 
 import msgspec
 
-from doomclock.adapters.stores.store import KeyValueStore
-from doomclock.domain.record import Entry, Record
-from doomclock.domain.refusal import Refused
-from doomclock.domain.rulebook import KINDS
-from doomclock.domain.state import Table
-from doomclock.domain.table import RULES
+from doomclock.adapters.application.ports import KeyValueStore
+from doomclock.domain.aggregate.rulebook import KINDS
+from doomclock.domain.aggregate.table import RULES
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.record import Entry, Record
 
 BLOCK = 64
 VERSION = 2  # Raise it when a state struct or an `evolve` changes, and the old snapshots are built again.
@@ -28,13 +28,13 @@ def is_due(record: Record) -> bool:
     return bool(record.revisions) or (record.seq // BLOCK > record.base // BLOCK and not record.travels)
 
 
-async def save(store: KeyValueStore, table: str, entry: Entry, state: Table) -> None:
+async def save(store: KeyValueStore, table: str, entry: Entry, state: TableState) -> None:
     body = msgspec.json.encode((list(state.countdowns.values()), list(state.parts.values()), state.secret))
     with contextlib.suppress(Refused):  # A read-only store can still be read.
         await store.put(_key(table, entry), _seal(entry, body) + body)
 
 
-async def load(store: KeyValueStore, table: str, entry: Entry) -> Table | None:
+async def load(store: KeyValueStore, table: str, entry: Entry) -> TableState | None:
     """The state after a record, if it is whole and this version of doomclock saved it for these very bytes."""
     saved = await store.get(_key(table, entry)) or b""
     if saved[:_SEAL] != _seal(entry, body := saved[_SEAL:]):
@@ -43,7 +43,7 @@ async def load(store: KeyValueStore, table: str, entry: Entry) -> Table | None:
         countdowns, parts, secret = _decoder().decode(body)
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
-    return Table({each.name: each for each in countdowns}, {type(part): part for part in parts}, secret)
+    return TableState({each.name: each for each in countdowns}, {type(part): part for part in parts}, secret)
 
 
 def _seal(entry: Entry, body: bytes) -> bytes:

@@ -6,15 +6,15 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from doomclock.adapters.application.keeping import Keep
+from doomclock.adapters.application.ports import ImportEnd
+from doomclock.adapters.application.retraction import RetractionPoint
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.store import ImportEnd
-from doomclock.domain.record import UnreadableRecord
-from doomclock.domain.refusal import Refused
-from doomclock.domain.set_pieces import Cued
+from doomclock.domain.aggregate.set_pieces import Cued
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.log.record import UnreadableRecord
 from doomclock.projections.boards import gm, public
-from doomclock.projections.boards.gm import Board, Told
-from doomclock.projections.history.moment import Moment
+from doomclock.projections.boards.gm import Board, EventJson
+from doomclock.projections.transition import Transition
 
 log = logging.getLogger("doomclock.feed")
 
@@ -31,35 +31,35 @@ class Change:
     """
 
     table: str
-    moment: Moment
-    keep: Keep | None = None
+    transition: Transition
+    keep: RetractionPoint | None = None
     imported: bool = False
     replayed: bool = False
 
     @property
     def airs(self) -> bool:
         """If not, nothing public may be sent at all."""
-        return self.moment.record.version > 0 if self.imported else bool(self.public_events)
+        return self.transition.record.version > 0 if self.imported else bool(self.public_events)
 
     @cached_property
     def gm_board(self) -> Board:
-        return gm.board(self.table, self.moment.record.seq, self.moment.after)
+        return gm.board(self.table, self.transition.record.seq, self.transition.after)
 
     @cached_property
-    def gm_events(self) -> list[Told]:
-        events = [] if self.imported else _keeping(gm.events(self.moment), self.keep and self.keep.seq)
+    def gm_events(self) -> list[EventJson]:
+        events = [] if self.imported else _keeping(gm.events(self.transition), self.keep and self.keep.seq)
         return [event for event in events if event["type"] != Cued.tag()] if self.replayed else events
 
     @cached_property
     def public_board(self) -> Board:
-        return public.board(self.table, self.moment.record.version, self.moment.after)
+        return public.board(self.table, self.transition.record.version, self.transition.after)
 
     @cached_property
-    def public_events(self) -> list[Told]:
-        return [] if self.imported else _keeping(public.events(self.moment), self.keep and self.keep.version)
+    def public_events(self) -> list[EventJson]:
+        return [] if self.imported else _keeping(public.events(self.transition), self.keep and self.keep.version)
 
 
-def _keeping(events: list[Told], keep: int | None) -> list[Told]:
+def _keeping(events: list[EventJson], keep: int | None) -> list[EventJson]:
     return events if keep is None else [{**event, "keep": keep} for event in events]
 
 

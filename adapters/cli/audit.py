@@ -5,14 +5,14 @@ from dataclasses import asdict
 
 import click
 
-from doomclock.adapters.archive.auditor import Audit, audited
-from doomclock.adapters.archive.span import Wanted
 from doomclock.adapters.cli import logs
 from doomclock.adapters.cli.audit_told import tell
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.terminal import say
-from doomclock.domain.record import encode
+from doomclock.adapters.outbound.archive.auditor import Audit, audited
+from doomclock.adapters.outbound.archive.span import Wanted
+from doomclock.domain.log.record import encode
 
 
 @click.command()

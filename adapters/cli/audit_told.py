@@ -5,10 +5,10 @@ from typing import Any
 
 from click import style
 
-from doomclock.adapters.archive.auditor import Audit
 from doomclock.adapters.cli.terminal import safe
-from doomclock.adapters.language.spelling import spell
-from doomclock.domain.record import read_command
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.outbound.archive.auditor import Audit
+from doomclock.domain.log.record import read_command
 from doomclock.projections.audit.ledger import SIGNS
 from doomclock.projections.audit.report import Section
 from doomclock.projections.audit.spread import FUDGE_DICE, Spread, enough

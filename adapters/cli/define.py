@@ -7,16 +7,16 @@ from click import style
 
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import print_json, print_reply, safe, say
-from doomclock.adapters.language import script
-from doomclock.adapters.language.words import as_word
+from doomclock.adapters.inbound.language import script
+from doomclock.adapters.inbound.language.words import as_word
+from doomclock.domain.kernel.messages import Request
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.mechanics.trackers import saved
 from doomclock.domain.mechanics.trackers.definition import MAX_BYTES
 from doomclock.domain.mechanics.trackers.keys import Mistakes, too_long
 from doomclock.domain.mechanics.trackers.library import Define
 from doomclock.domain.mechanics.trackers.reader import read
-from doomclock.domain.messages import Request
-from doomclock.domain.principal import GM
-from doomclock.domain.refusal import Refused
 from doomclock.projections.mechanics.trackers.catalogue import Offer, offer, offers
 
 _MOST_SAVED = 4 * MAX_BYTES + 4  # UTF-32 takes four bytes for what UTF-8 holds in one.
@@ -71,8 +71,8 @@ def _document(file: BinaryIO) -> dict[str, Any]:
 
 async def _list(common: Common) -> int:
     async with common.service() as service:
-        repository = await service.queries.repository(common.table)
-        found = offers(await repository.state(repository.seq))
+        history = await service.queries.history(common.table)
+        found = offers(await history.state(history.log.seq))
     if common.as_json:
         print_json({"trackers": found})
         return 0

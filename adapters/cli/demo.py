@@ -10,14 +10,15 @@ from pathlib import Path
 
 import click
 
-from doomclock.adapters.bootstrap import Settings, host
+from doomclock.adapters.bootstrap import ServeOptions, host
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.serve import announce, hosting_options, links
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
-from doomclock.adapters.language import script
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language import script
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.principal import GM
 
 EPISODE = Path(__file__).with_name("episode.doom")
 BEAT = 2.0
@@ -28,7 +29,7 @@ BEAT = 2.0
 @click.option("--browser/--no-browser", default=None, help="Open the overlay and the console. [default: on a desktop]")
 @click.option("--exit", "leave", is_flag=True, help="Stop when the episode ends.")
 @hosting_options
-async def demo(common: Common, settings: Settings, speed: float, browser: bool | None, leave: bool) -> None:
+async def demo(common: Common, settings: ServeOptions, speed: float, browser: bool | None, leave: bool) -> None:
     """Play a short episode on the overlay, the console and NATS. Your own tables are not touched."""
     lines = [line for _, line in script.commands(await asyncio.to_thread(EPISODE.read_bytes))]
     settings = dataclasses.replace(settings, only_table=common.table)
@@ -43,9 +44,7 @@ async def demo(common: Common, settings: Settings, speed: float, browser: bool |
                     await asyncio.to_thread(webbrowser.open, link)
             for line in lines:
                 await asyncio.sleep(BEAT / speed)
-                (print_json if common.as_json else print_reply)(
-                    await hosted.service.commands.answer(common.table, line, GM)
-                )
+                (print_json if common.as_json else print_reply)(await reply_to(hosted.service, common.table, line, GM))
             if not common.as_json:
                 say(f"\n{draw(await hosted.service.queries.board(common.table))}\n")
                 say("That is the episode." + ("" if leave else " Take over from the console, or press Ctrl-C."))

@@ -1,6 +1,7 @@
 """`doomclock do`: one command."""
 
 import os
+import re
 import sys
 from itertools import pairwise
 
@@ -10,16 +11,16 @@ from doomclock.adapters.application.handler import unknown_outcome
 from doomclock.adapters.application.preview import Preview
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, safe, say
-from doomclock.adapters.language.parse import VERBS, find_verb, parse
-from doomclock.adapters.language.slots import slots_of
-from doomclock.adapters.language.words import needs_quotes, quote, split
-from doomclock.domain.messages import Envelope
-from doomclock.domain.patterns import pattern
-from doomclock.domain.principal import GM
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.language.parse import VERBS, find_verb, parse
+from doomclock.adapters.inbound.language.slots import slots_of
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.inbound.language.words import needs_quotes, quote, split
+from doomclock.domain.kernel.messages import Envelope
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards.replies import Accepted
 
-_NEGATIVE = pattern(r"-[0-9]+|-[-+0]{3}|-")
+_NEGATIVE = re.compile(r"-[0-9]+|-[-+0]{3}|-")
 _ESCAPE = "\0"  # No real argument can hold it.
 
 
@@ -66,7 +67,7 @@ async def do(common: Common, words: tuple[str, ...], dry_run: bool) -> None:
     try:
         async with common.service(create=not dry_run) as service:
             if dry_run:
-                return _print_preview(await service.queries.preview(common.table, request), common.as_json)
+                return _print_preview(await service.queries.preview(common.table, request, spell), common.as_json)
             return _print(await service.commands.submit(common.table, request, GM), common.as_json)
     except Refused as refusal:
         if common.location.on_nats and refusal.code == "unavailable" and not refusal.id:  # It failed while opening.

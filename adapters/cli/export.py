@@ -7,18 +7,18 @@ from typing import IO
 
 import click
 
-from doomclock.adapters.archive.span import Wanted
 from doomclock.adapters.cli import logs
 from doomclock.adapters.cli.export_file import destination
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.rescue import rescue
 from doomclock.adapters.cli.terminal import print_json, safe, say
-from doomclock.adapters.exports import typed_times
-from doomclock.adapters.exports.formats import FORMATS, Order, write_log, write_recap
-from doomclock.adapters.exports.timing import Interval, Timing
-from doomclock.adapters.obs.recordings import kept
-from doomclock.adapters.stores.opening import open_store
+from doomclock.adapters.outbound.archive.span import Wanted
+from doomclock.adapters.outbound.exports import typed_times
+from doomclock.adapters.outbound.exports.formats import FORMATS, Order, write_log, write_recap
+from doomclock.adapters.outbound.exports.timing import Interval, Timing
+from doomclock.adapters.outbound.obs.recordings import kept
+from doomclock.adapters.outbound.stores.opening import open_store
 
 _BY_SUFFIX = {each.suffix: name for name, each in FORMATS.items() if name != "chapters"} | {".htm": "html"}
 
@@ -108,13 +108,13 @@ async def _write(common: Common, file: logs.File | None, order: Order, out: IO[b
         async with open_store(common.location, create=False) as store:
             await write_log(store, common.table, out, bar)
         return []
-    async with logs.repository(common, file, bar) as repository:
+    async with logs.history(common, file, bar) as history:
         if not order.is_the_log:
             recordings = None
             if file and order.timing.recording:  # An exported log does not carry them.
                 async with open_store(common.location, create=False) as store:
                     recordings = await kept(store)
-            story = await write_recap(order, repository, out, bar, recordings)
+            story = await write_recap(order, history, out, bar, recordings)
             return [*story.slips, *story.warnings]
-        await write_log(repository.store, common.table, out, bar)
+        await write_log(history.log.store, common.table, out, bar)
         return []

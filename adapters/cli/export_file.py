@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from doomclock.adapters.archive import logfile
-from doomclock.adapters.exports.formats import Order
-from doomclock.adapters.system import drafts
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.archive import logfile
+from doomclock.adapters.outbound.exports.formats import Order
+from doomclock.adapters.outbound.files import atomic
+from doomclock.domain.kernel.refusal import Refused
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def destination(path: Path | None, order: Order) -> Iterator[IO[bytes]]:
     else:
         _spare_the_logs(path, order)
         try:
-            with drafts.written(path.resolve(), 0o600 if order.holds_secrets else 0o666) as out:
+            with atomic.written(path.resolve(), 0o600 if order.holds_secrets else 0o666) as out:
                 yield out
         except OSError as error:
             raise Refused("unavailable", f"{path} cannot be written: {error.strerror}.") from None

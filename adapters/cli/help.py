@@ -6,11 +6,11 @@ import click
 from click import style
 
 from doomclock.adapters.cli.terminal import say
-from doomclock.adapters.language.parse import VERBS, find_verb
-from doomclock.adapters.language.slots import slots_of
-from doomclock.adapters.language.usage import help_for
-from doomclock.adapters.language.words import split
-from doomclock.domain.messages import Command
+from doomclock.adapters.inbound.language.parse import VERBS, find_verb
+from doomclock.adapters.inbound.language.slots import slots_of
+from doomclock.adapters.inbound.language.usage import help_for
+from doomclock.adapters.inbound.language.words import split
+from doomclock.domain.kernel.messages import Command
 
 _FOOTER = "Any command also takes by=NAME, id=ID and expect=SEQ. `help VERB` says more about one."
 

@@ -2,14 +2,14 @@
 
 import click
 
-from doomclock.adapters.archive import source
-from doomclock.adapters.archive.auditor import audited
-from doomclock.adapters.archive.importer import bring_in
 from doomclock.adapters.cli.logs import File
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.terminal import print_json, say
-from doomclock.adapters.stores.opening import open_store
+from doomclock.adapters.outbound.archive import source
+from doomclock.adapters.outbound.archive.auditor import audited
+from doomclock.adapters.outbound.archive.importer import bring_in
+from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.projections.presentation.phrases import count
 
 

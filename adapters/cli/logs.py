@@ -6,16 +6,16 @@ from contextlib import asynccontextmanager
 
 import click
 
-from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.archive import source, span
-from doomclock.adapters.archive.auditor import audited
-from doomclock.adapters.archive.importer import refusal
+from doomclock.adapters.application.history import History
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.terminal import safe, say
-from doomclock.adapters.exports.formats import empty
-from doomclock.adapters.stores.opening import open_store
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.archive import source, span
+from doomclock.adapters.outbound.archive.auditor import audited
+from doomclock.adapters.outbound.archive.importer import refusal
+from doomclock.adapters.outbound.exports.formats import empty
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.refusal import Refused
 
 File = io.BufferedReader
 
@@ -51,12 +51,12 @@ async def pages(common: Common, file: File | None, bar: Bar) -> AsyncIterator[As
 
 
 @asynccontextmanager
-async def repository(common: Common, file: File | None, bar: Bar) -> AsyncIterator[Repository]:
+async def history(common: Common, file: File | None, bar: Bar) -> AsyncIterator[History]:
     """A file is audited on the way in. It is refused if it is damaged, but not for breaking a rule."""
     if not file:
         async with common.service() as service:
-            if not (stored := await service.queries.repository(common.table)).seq:
-                raise await empty(stored.store, common.table)
+            if not (stored := await service.queries.history(common.table)).log.seq:
+                raise await empty(stored.log.store, common.table)
             yield stored
         return
     async with audited(source.saved(file, bar), common.table, progress=bar) as audit:
@@ -65,4 +65,4 @@ async def repository(common: Common, file: File | None, bar: Bar) -> AsyncIterat
             raise refusal(audit, "The file was not used.")
         if audit.faults:
             say(f"Warning: this log fails its audit. {safe(audit.faults[0].message)}", err=True)
-        yield audit.repository
+        yield audit.history

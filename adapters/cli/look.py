@@ -6,11 +6,11 @@ from typing import Any
 import click
 from click import style
 
-from doomclock.adapters.application.repository import Repository
+from doomclock.adapters.application.history import History
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
 from doomclock.projections.boards import gm, public
-from doomclock.projections.history.moment import Moment
+from doomclock.projections.transition import Transition
 
 
 @click.command()
@@ -31,18 +31,18 @@ async def board(common: Common, at: int | None, in_public: bool) -> None:
 async def log(common: Common, last: int | None, in_public: bool) -> None:
     """List who did what, and mark what was undone or amended."""
     async with common.service() as service:
-        repository = await service.queries.repository(common.table)
-        if not repository.seq and not common.as_json:
+        history = await service.queries.history(common.table)
+        if not history.log.seq and not common.as_json:
             say(f'The table "{common.table}" is empty.')
-        start = max(1, repository.seq + 1 - (last or repository.seq))
-        publicly = (_public_line(moment) async for moment in repository.replay(start))
+        start = max(1, history.log.seq + 1 - (last or history.log.seq))
+        publicly = (_public_line(transition) async for transition in history.replay(start))
         async for line in publicly if in_public else service.queries.timeline(common.table, start):
             if line["events"]:
                 print_json(line) if common.as_json else say(_row(line))
 
 
-def _public_line(moment: Moment) -> dict[str, Any]:
-    record, events = moment.record, public.events(moment)
+def _public_line(transition: Transition) -> dict[str, Any]:
+    record, events = transition.record, public.events(transition)
     return {
         "version": record.version,
         "at": record.at,
@@ -78,8 +78,8 @@ async def tables(common: Common) -> None:
     found = []
     async with common.service() as service:
         for name in await service.store.tables():
-            await (repository := Repository(service.store, name)).refresh()
-            if latest := repository.latest:
+            history = await History.of(service.store, name)
+            if latest := history.log.latest:
                 found.append({"table": name, "seq": latest.record.seq, "at": latest.record.at, "head": latest.hash})
     if common.as_json:
         return print_json(found)

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from doomclock.domain.refusal import Refused, did_you_mean
+from doomclock.domain.kernel.refusal import Refused, did_you_mean
 
 # In the order of the help page: subcommand, and the module that defines it.
 SUBCOMMANDS = {

@@ -11,14 +11,14 @@ from doomclock.adapters.cli.do import WithNegatives, as_line
 from doomclock.adapters.cli.odds_chances import read_chances
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import print_json, say
-from doomclock.adapters.language.parse import VERBS, parse
-from doomclock.adapters.language.spelling import spell
-from doomclock.adapters.language.words import split
-from doomclock.domain.countdown import Start
-from doomclock.domain.messages import Event
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Table
-from doomclock.domain.values import MAX_DICE
+from doomclock.adapters.inbound.language.parse import VERBS, parse
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.inbound.language.words import split
+from doomclock.domain.kernel.countdown import Start
+from doomclock.domain.kernel.messages import Event
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import MAX_DICE
 from doomclock.projections.odds import telling
 from doomclock.projections.odds.chances import RESULTS, Estimates
 from doomclock.projections.odds.countdown import Openings, before_play, chance_of, odds, reads_table, running_by_chance
@@ -63,10 +63,10 @@ async def show_odds(
     print_json(shown) if common.as_json else say("\n".join(lines))
 
 
-async def _read(common: Common) -> tuple[int, Table, list[Event]]:
+async def _read(common: Common) -> tuple[int, TableState, list[Event]]:
     async with common.service() as service:
-        repository = await service.queries.repository(common.table)
-        return repository.seq, await repository.state(repository.seq), await recent_events(repository, repository.seq)
+        history = await service.queries.history(common.table)
+        return history.log.seq, await history.state(history.log.seq), await recent_events(history, history.log.seq)
 
 
 async def _subject(common: Common, line: str) -> tuple[Openings, list[Event]]:
@@ -102,7 +102,7 @@ def _one(openings: Openings, events: list[Event], chances: str | None) -> Answer
     return {"name": countdown.name, **telling.show(found), "chances": estimates.of(chance) or None}, lines
 
 
-def _all(seq: int, table: Table, estimates: Estimates, dice: int | None) -> Answer:
+def _all(seq: int, table: TableState, estimates: Estimates, dice: int | None) -> Answer:
     shown, lines = {}, []
     for countdown, chance in running_by_chance(table):
         found = odds([(1.0, countdown)], estimates.of(chance))

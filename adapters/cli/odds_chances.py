@@ -2,9 +2,9 @@
 
 import re
 
-from doomclock.adapters.language.slots import brief
-from doomclock.domain.refusal import Refused
-from doomclock.domain.values import listed
+from doomclock.adapters.inbound.language.slots import brief
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import listed
 from doomclock.projections.presentation.chance import Chances, Results
 
 _LEAST = 1e-6

@@ -12,10 +12,10 @@ from msgspec import Struct
 
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.cli.terminal import print_json, print_refusal
-from doomclock.adapters.language.parse import table_name
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location, NatsAccess
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.files.location import Location, NatsAccess
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import table_name
 from doomclock.projections.boards import replies
 
 

@@ -10,12 +10,13 @@ import click
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
-from doomclock.adapters.language import script
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.stores.rehearsal import Rehearsal
-from doomclock.adapters.system.console import is_terminal
-from doomclock.domain.principal import GM
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.cli.tty import is_terminal
+from doomclock.adapters.inbound.language import script
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.rehearsal import Rehearsal
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards import replies
 from doomclock.projections.boards.replies import Reply
 
@@ -60,7 +61,7 @@ async def play(common: Common, file: BinaryIO | None, keep_going: bool, dry_run:
 async def _play(service: Service, common: Common, lines: Iterable[tuple[int, str]], keep_going: bool) -> bool:
     refused = False
     for number, line in lines:
-        reply = await service.commands.answer(common.table, line, GM)
+        reply = await reply_to(service, common.table, line, GM)
         _print(common, number, reply)
         refused |= not reply["ok"]
         if refused and not keep_going:

@@ -13,11 +13,12 @@ from doomclock.adapters.cli.help import describe
 from doomclock.adapters.cli.main import SUBCOMMANDS
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.terminal import draw, print_json, print_refusal, print_reply, say
-from doomclock.adapters.language.complete import complete
-from doomclock.adapters.language.script import is_command
-from doomclock.adapters.system.location import home
-from doomclock.domain.principal import GM
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.language.complete import complete
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.inbound.language.script import is_command
+from doomclock.adapters.outbound.files.location import home
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards import replies
 
 
@@ -61,9 +62,9 @@ async def _respond(service: Service, common: Common, line: str) -> None:
     elif first in SUBCOMMANDS:
         say(f"Run `doomclock {first}` in another terminal. The prompt has `board`, `help` and the game commands.")
     elif common.as_json:
-        print_json(await service.commands.answer(common.table, line, GM))
+        print_json(await reply_to(service, common.table, line, GM))
     else:
-        print_reply(reply := await service.commands.answer(common.table, line, GM))
+        print_reply(reply := await reply_to(service, common.table, line, GM))
         if reply["ok"]:
             say(draw(reply["board"]))
 

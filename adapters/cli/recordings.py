@@ -8,9 +8,9 @@ from msgspec import to_builtins
 
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import print_json, safe, say
-from doomclock.adapters.exports.story import clock
-from doomclock.adapters.obs.recordings import Recording, kept
-from doomclock.adapters.stores.opening import open_store
+from doomclock.adapters.outbound.exports.story import clock
+from doomclock.adapters.outbound.obs.recordings import Recording, kept
+from doomclock.adapters.outbound.stores.opening import open_store
 
 
 @click.command()

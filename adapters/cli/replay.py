@@ -8,22 +8,22 @@ from contextlib import AsyncExitStack
 
 import click
 
-from doomclock.adapters.application.keeping import keep_after
-from doomclock.adapters.application.repository import Repository
+from doomclock.adapters.application.history import History
+from doomclock.adapters.application.retraction import retraction_point
 from doomclock.adapters.application.subscription import Change
-from doomclock.adapters.archive.source import PAGE
-from doomclock.adapters.archive.span import Wanted, survey
-from doomclock.adapters.bootstrap import Settings, host
+from doomclock.adapters.bootstrap import ServeOptions, host
 from doomclock.adapters.cli import logs
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.replay_screen import Keys, Screen
 from doomclock.adapters.cli.serve import announce, hosting_options
 from doomclock.adapters.cli.terminal import say
-from doomclock.adapters.exports.playback import Pace, Stage
-from doomclock.adapters.exports.timekeeping import in_order
-from doomclock.adapters.language.parse import table_name
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.archive.source import PAGE
+from doomclock.adapters.outbound.archive.span import Wanted, survey
+from doomclock.adapters.outbound.exports.playback import Pace, Stage
+from doomclock.adapters.outbound.exports.timekeeping import in_order
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import table_name
 from doomclock.projections.audit.chain import time_of
 from doomclock.projections.boards import public
 
@@ -45,7 +45,7 @@ from doomclock.projections.boards import public
 @hosting_options
 async def replay(
     common: Common,
-    settings: Settings,
+    settings: ServeOptions,
     file: logs.File | None,
     speed: float | None,
     max_pause: float,
@@ -66,73 +66,73 @@ async def replay(
     keys = Keys(listening=file is not sys.stdin.buffer and (bool(served_as) or (screen.live and sys.stdin.isatty())))
     async with AsyncExitStack() as stack:
         bar = stack.enter_context(Bar())
-        repository = await stack.enter_async_context(logs.repository(common, file, bar))
-        records = (await survey(repository, night, bar)).records if night else range(1, repository.seq + 1)
+        history = await stack.enter_async_context(logs.history(common, file, bar))
+        records = (await survey(history, night, bar)).records if night else range(1, history.log.seq + 1)
         bar.clear()
         stage = None
         if served_as:
-            stage = await _raise_stage(stack, common, settings, served_as, repository, records.start - 1)
+            stage = await _raise_stage(stack, common, settings, served_as, history, records.start - 1)
             say("Open the overlay, then press Enter to begin.", err=True)
             if speed and not await keys.go_on():
                 return None
         if common.as_json and not (speed or stage):
-            return await screen.close(repository, await _fold(repository, records, bar))
+            return await screen.close(history, await _fold(history, records, bar))
         pace = Pace(speed, max_pause) if speed else None
-        if await _play(repository, records, screen, pace, keys, stage) and stage:
+        if await _play(history, records, screen, pace, keys, stage) and stage:
             say("That is the end. The last board stays up until Ctrl-C.", err=True)
             await asyncio.Event().wait()
     return None
 
 
-async def _fold(repository: Repository, records: range, bar: Bar) -> int:
+async def _fold(history: History, records: range, bar: Bar) -> int:
     """Read every record, so that one that is damaged or too new is refused and not passed over."""
-    async for moment in repository.replay(records.start, records.stop - 1):
-        if not moment.record.seq % PAGE:
-            bar("Replaying", moment.record.seq - records.start, len(records))
+    async for transition in history.replay(records.start, records.stop - 1):
+        if not transition.record.seq % PAGE:
+            bar("Replaying", transition.record.seq - records.start, len(records))
             await asyncio.sleep(0)  # Lets Ctrl-C in.
     bar.clear()
     return records.stop - 1
 
 
 async def _play(
-    repository: Repository, records: range, screen: Screen, pace: Pace | None, keys: Keys, stage: Stage | None
+    history: History, records: range, screen: Screen, pace: Pace | None, keys: Keys, stage: Stage | None
 ) -> bool:
     """False if the viewer left early."""
     first = not stage
     staged = records.start
     shown = (
-        (time_of(moment.record), moment)
-        async for moment in repository.replay(records.start, records.stop - 1)
-        if not screen.in_public or public.events(moment)  # Even a pause for it would betray a secret.
+        (time_of(transition.record), transition)
+        async for transition in history.replay(records.start, records.stop - 1)
+        if not screen.in_public or public.events(transition)  # Even a pause for it would betray a secret.
     )
-    async for at, moment in in_order(shown):
+    async for at, transition in in_order(shown):
         if pace:
             await pace.wait_for(at)
         elif not first and not await keys.go_on():
             return False
-        change = Change(screen.table, moment, await keep_after(repository, moment.record), replayed=True)
+        change = Change(screen.table, transition, await retraction_point(history, transition.record), replayed=True)
         screen.show(change, stepping=not pace and keys.listening)
         first = False
         if stage:
-            await stage.catch_up(screen.table, repository, staged, moment.record.seq)
-            staged = moment.record.seq + 1
+            await stage.catch_up(screen.table, history, staged, transition.record.seq)
+            staged = transition.record.seq + 1
     if stage:
-        await stage.catch_up(screen.table, repository, staged, records.stop - 1)
+        await stage.catch_up(screen.table, history, staged, records.stop - 1)
     if not screen.as_json:
-        await screen.close(repository, records.stop - 1)
+        await screen.close(history, records.stop - 1)
     return True
 
 
 async def _raise_stage(
-    stack: AsyncExitStack, common: Common, settings: Settings, name: str, repository: Repository, opening: int
+    stack: AsyncExitStack, common: Common, settings: ServeOptions, name: str, history: History, opening: int
 ) -> Stage:
     """Host a scratch store that holds the log up to record `opening`."""
-    if name in (common.table, *await repository.store.tables()):
+    if name in (common.table, *await history.log.store.tables()):
         raise Refused(
             "name_taken", f'"{name}" is a real table, whose viewers would see the replay. Choose another --as.'
         )
     stage = await stack.enter_async_context(Stage.made())
-    await stage.catch_up(name, repository, 0, opening)
+    await stage.catch_up(name, history, 0, opening)
     hosted = await stack.enter_async_context(host(stage, dataclasses.replace(settings, table=name, only_table=name)))
     announce(hosted, name, common.as_json)
     return stage

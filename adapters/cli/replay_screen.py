@@ -10,8 +10,8 @@ from collections import deque
 import click
 from click import style
 
+from doomclock.adapters.application.history import History
 from doomclock.adapters.application.queries import board_at
-from doomclock.adapters.application.repository import Repository
 from doomclock.adapters.application.subscription import Change
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
 from doomclock.projections.audit.chain import time_of
@@ -31,7 +31,7 @@ class Screen:
         self._recent: deque[str] = deque(maxlen=_RECENT)
 
     def show(self, change: Change, stepping: bool) -> None:
-        record = change.moment.record
+        record = change.transition.record
         events = change.public_events if self.in_public else change.gm_events
         key, number = ("version", record.version) if self.in_public else ("seq", record.seq)
         text = gm.joined(events)
@@ -49,8 +49,8 @@ class Screen:
     def _board(self, change: Change) -> gm.Board:
         return change.public_board if self.in_public else change.gm_board
 
-    async def close(self, repository: Repository, seq: int) -> None:
-        board = await board_at(repository, seq, self.in_public)
+    async def close(self, history: History, seq: int) -> None:
+        board = await board_at(history, seq, self.in_public)
         board["table"] = self.table
         if self.as_json:
             print_json(board)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from doomclock.adapters.archive.salvage import Salvage, salvaged, trouble_with
 from doomclock.adapters.cli.export_file import destination
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.terminal import print_json, safe, say
-from doomclock.adapters.exports.formats import Order
-from doomclock.adapters.stores.sqlite.refusals import Damaged
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.archive.salvage import Salvage, salvaged, trouble_with
+from doomclock.adapters.outbound.exports.formats import Order
+from doomclock.adapters.outbound.stores.sqlite.refusals import Damaged
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.presentation.phrases import count
 
 _LISTED = 20
@@ -52,7 +52,7 @@ def _account(salvage: Salvage, whole: bool) -> Iterator[str]:
     if (sound := min([*(gap[0] for gap in gaps), *salvage.altered], default=0)) > 1:
         yield f"To import what comes before that, keep only the first {sound} lines of the export."
     if not whole:
-        yield f"If there were records after {salvage.last}, they are lost. docs/backups.md says how to play on."
+        yield f"If there were records after {salvage.last}, they are lost. docs/guide/backups.md says how to play on."
 
 
 def _listed(items: list[str]) -> str:

@@ -5,12 +5,13 @@ import sys
 import click
 import segno
 
-from doomclock.adapters.auth.seats import ROLES, SeatRole, Seats, seat_link
+from doomclock.adapters.application.seats import ROLES, SeatRole, Seats, seat_link
 from doomclock.adapters.bootstrap import USUAL_PORT
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.serve import store_name
 from doomclock.adapters.cli.terminal import print_json, safe, say
-from doomclock.adapters.system import discovery
+from doomclock.adapters.inbound.language.names import seat_name
+from doomclock.adapters.outbound.files import discovery
 from doomclock.projections.controls.seat import known_names
 
 
@@ -37,9 +38,9 @@ async def seat(common: Common, name: str | None, role: SeatRole | None, revoke: 
     async with common.service(create=name is not None) as service:
         seats = Seats(service.store, common.table)
         if name is not None and not revoke:
-            repository, role = await service.queries.repository(common.table), role or "player"
-            known = known_names(await repository.state(repository.seq))
-            return _hand_over(common, share_url, role, *await seats.grant(name, role, known))
+            history, role = await service.queries.history(common.table), role or "player"
+            known = known_names(await history.state(history.log.seq))
+            return _hand_over(common, share_url, role, *await seats.grant(seat_name(name), role, known))
         if name is not None:
             await seats.revoke(name)
         roles = await seats.roles()

@@ -15,15 +15,15 @@ from urllib.parse import quote
 import click
 from click import style
 
-from doomclock.adapters.bootstrap import USUAL_PORT, Hosted, Settings, host
+from doomclock.adapters.bootstrap import USUAL_PORT, Hosted, ServeOptions, host
 from doomclock.adapters.cli.options import Common, advanced, subcommand
 from doomclock.adapters.cli.terminal import print_json, say
-from doomclock.adapters.nats import local_server
-from doomclock.adapters.obs import target
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system import logs
-from doomclock.adapters.system.location import Location
-from doomclock.adapters.system.nats_connection import shown
+from doomclock.adapters.inbound import service_log
+from doomclock.adapters.inbound.nats import local_server
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.nats_client.connection import shown
+from doomclock.adapters.outbound.obs import target
+from doomclock.adapters.outbound.stores.opening import open_store
 
 _PORT = click.IntRange(0, 65535)
 _OPTIONS = (
@@ -60,8 +60,8 @@ def hosting_options(run: Run) -> Callable[..., None]:
 
     @functools.wraps(run)
     async def with_settings(common: Common, log_level: str | None, **others: Any) -> int | None:
-        logs.configure(log_level or ("warning" if sys.stderr.isatty() else "info"))
-        settings = Settings(
+        service_log.configure(log_level or ("warning" if sys.stderr.isatty() else "info"))
+        settings = ServeOptions(
             common.table, access=common.location.access, **{name: others.pop(name) for name in _SETTINGS}
         )
         return await run(common, settings=settings, **others)
@@ -115,7 +115,7 @@ def announce(hosted: Hosted, table: str, as_json: bool = False) -> None:
 @click.command()
 @click.option("--obs", metavar="ws://HOST:PORT", help="Link to OBS, with its password in DOOMCLOCK_OBS_PASSWORD.")
 @hosting_options
-async def serve(common: Common, settings: Settings, obs: str | None) -> None:
+async def serve(common: Common, settings: ServeOptions, obs: str | None) -> None:
     """Run the service: the overlay, the console, HTTP and NATS.
 
     DOOMCLOCK_TOKEN sets the GM's token. Without it, one is made and kept in your data folder.

@@ -4,15 +4,15 @@ import click
 from click import style
 from msgspec import to_builtins
 
-from doomclock.adapters.archive.span import Wanted
 from doomclock.adapters.cli import logs
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.terminal import print_json, safe, say
-from doomclock.adapters.exports.formats import Order, story_of
-from doomclock.adapters.exports.tables import Grid, grids
-from doomclock.projections.history.recap_totals import Totals
+from doomclock.adapters.outbound.archive.span import Wanted
+from doomclock.adapters.outbound.exports.formats import Order, story_of
+from doomclock.adapters.outbound.exports.tables import Grid, grids
 from doomclock.projections.presentation.phrases import count
+from doomclock.projections.recap.totals import Totals
 
 
 @click.command()
@@ -27,8 +27,8 @@ async def stats(common: Common, file: logs.File | None, in_public: bool, night: 
     """
     totals = Totals()
     with Bar() as bar:
-        async with logs.repository(common, file, bar) as repository:
-            story = await story_of(Order("markdown", in_public, night), repository, bar)
+        async with logs.history(common, file, bar) as history:
+            story = await story_of(Order("markdown", in_public, night), history, bar)
             async for beat in story.beats():
                 totals.see(beat)
     shown = totals.shown()

@@ -1,6 +1,7 @@
 """Boards and replies, drawn for a terminal. Click drops the colour when the output is not one."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -8,8 +9,7 @@ import click
 import msgspec
 from click import style
 
-from doomclock.domain.patterns import pattern
-from doomclock.domain.values import CONTROLS
+from doomclock.domain.kernel.values import CONTROLS
 from doomclock.projections.boards.board import meters_of, parts_on
 from doomclock.projections.boards.gm import Board
 from doomclock.projections.boards.replies import Refusal, Reply
@@ -22,7 +22,7 @@ _NAME_COLUMN = 28
 _COLOURS = {label: colour for view in VIEWS for label, colour in view.colours.items()}
 _STATUSES = {"victory": "green", "complete": "green", "stabilised": "green", "catastrophe": "red", "expired": "red"}
 # Commands cannot carry these, but a log or a message from elsewhere might.
-_CONTROLS = pattern(f"[{CONTROLS}]")
+_CONTROLS = re.compile(f"[{CONTROLS}]")
 
 
 def safe(text: object) -> str:

@@ -12,13 +12,13 @@ import click
 from click import style
 from nats.aio.client import Client
 
-from doomclock.adapters.auth.tokens import gm_token
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
-from doomclock.adapters.nats.listener import Heard, listen
-from doomclock.adapters.system import discovery
-from doomclock.adapters.system.nats_connection import connect, disconnect
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.nats.listener import Heard, listen
+from doomclock.adapters.outbound.files import discovery
+from doomclock.adapters.outbound.files.gm_token import gm_token
+from doomclock.adapters.outbound.nats_client.connection import connect, disconnect
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards.board import Board
 
 _SILENCE = "No board yet. Is a service on this NATS server? With --gm, the URL must be that of the GM's user."

@@ -5,8 +5,8 @@ from importlib.metadata import version
 import msgspec
 
 from doomclock.adapters.contracts.json_schema import Schema
-from doomclock.adapters.nats import subjects
-from doomclock.adapters.nats.responder import EventsRequest, LogRequest
+from doomclock.adapters.inbound.nats import subjects
+from doomclock.adapters.inbound.nats.responder import EventsRequest, LogRequest
 
 _TABLE, _TYPE = "{table}", "{type}"
 _PARAMETERS = {"table": "1 to 64 of a-z, 0-9, - and _.", "type": "The event's `type`."}

@@ -13,4 +13,4 @@ def generated(root: Path) -> dict[Path, str]:
         root / "schemas" / name: json.dumps(each, indent=1, ensure_ascii=False) + "\n"
         for name, each in documents.items()
     }
-    return schemas | {page: manual.filled(page.read_text("utf-8")) for page in sorted(root.glob("docs/*.md"))}
+    return schemas | {page: manual.filled(page.read_text("utf-8")) for page in sorted(root.glob("docs/**/*.md"))}

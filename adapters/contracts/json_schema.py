@@ -7,15 +7,15 @@ from typing import Any, get_args
 
 import msgspec
 
-from doomclock.adapters.language.slots import Slot, slots_of
-from doomclock.domain.fields import marked
-from doomclock.domain.mechanic import members
-from doomclock.domain.messages import Command, Envelope
-from doomclock.domain.record import COMMANDS, EVENTS, Record
-from doomclock.domain.refusal import Code
-from doomclock.domain.rulebook import KINDS
-from doomclock.domain.secrecy import StandIn, can_air
-from doomclock.domain.state import Countdown
+from doomclock.adapters.inbound.language.slots import Slot, slots_of
+from doomclock.domain.aggregate.rulebook import KINDS
+from doomclock.domain.kernel.fields import marked
+from doomclock.domain.kernel.mechanic import members
+from doomclock.domain.kernel.messages import Command, Envelope
+from doomclock.domain.kernel.refusal import Code
+from doomclock.domain.kernel.state import Countdown
+from doomclock.domain.log.record import COMMANDS, EVENTS, Record
+from doomclock.domain.secrecy.audience import StandIn, can_air
 from doomclock.projections.boards import gm, public
 from doomclock.projections.mechanics import KIND_VIEWS, PART_VIEWS
 from doomclock.projections.presentation.elements import Meter

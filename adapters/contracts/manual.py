@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from doomclock.adapters.language.parse import VERBS
-from doomclock.adapters.language.usage import help_for
-from doomclock.adapters.web import permissions
-from doomclock.domain import seat
-from doomclock.domain.countdown import Move
-from doomclock.domain.lifecycle import Lifecycle, Step
-from doomclock.domain.messages import Command
-from doomclock.domain.principal import Role
-from doomclock.domain.table import MECHANICS
+from doomclock.adapters.inbound.http import permissions
+from doomclock.adapters.inbound.language.parse import VERBS
+from doomclock.adapters.inbound.language.usage import help_for
+from doomclock.domain.aggregate.table import MECHANICS
+from doomclock.domain.kernel.countdown import Move
+from doomclock.domain.kernel.lifecycle import Lifecycle, Step
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.principal import Role
+from doomclock.domain.secrecy import roles
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -43,7 +43,7 @@ def _who_may_play() -> Iterator[str]:
 
 
 def _leave(role: Role, command: type[Command]) -> str:
-    if not seat.may(role, command):
+    if not roles.may(role, command):
         return ""
     if role == "player" and command.from_player is not Command.from_player:
         return "Their own"

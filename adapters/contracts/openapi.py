@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from starlette.routing import Route
 
-from doomclock.adapters.auth.seats import ROLES
+from doomclock.adapters.application.seats import ROLES
 from doomclock.adapters.contracts.json_schema import (
     INTEGER,
     STRING,
@@ -19,7 +19,7 @@ from doomclock.adapters.contracts.json_schema import (
     reachable,
     ref,
 )
-from doomclock.adapters.web import permissions, server
+from doomclock.adapters.inbound.http import permissions, server
 
 _BOOLEAN: Schema = {"type": "boolean"}
 _NAME = {"application/json": {"schema": having(name=STRING)}}

@@ -1,9 +1,9 @@
 """The JSON Schema of a tracker's TOML file, by which an editor completes its keys and marks its mistakes."""
 
 from doomclock.adapters.contracts.json_schema import Schema, ref
-from doomclock.domain.dice import MAX_SIDES
+from doomclock.domain.kernel.dice import MAX_SIDES
+from doomclock.domain.kernel.values import MAX_DICE, MAX_NAME, MAX_POINTS, MAX_TEXT
 from doomclock.domain.mechanics.trackers.definition import ASK, MAX_METERS, MAX_MOVES, MAX_ROWS, MAX_RUNGS
-from doomclock.domain.values import MAX_DICE, MAX_NAME, MAX_POINTS, MAX_TEXT
 
 
 def _table(required: tuple[str, ...] = (), /, **keys: tuple[Schema, str]) -> Schema:

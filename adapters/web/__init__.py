@@ -1,1 +1,1 @@
-"""HTTP, WebSocket and the pages."""
+"""The pages that run in a browser: the overlay, the console and the seats. They reach the service over HTTP."""

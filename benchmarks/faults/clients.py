@@ -16,9 +16,9 @@ from nats.errors import Error
 
 from benchmarks.faults.history import Command
 from benchmarks.faults.rig import TOKEN, Rig
-from doomclock.adapters.application.pulse import DEADLINE
-from doomclock.adapters.system.location import NatsAccess
-from doomclock.adapters.system.nats_connection import connect, disconnect, request
+from doomclock.adapters.application.deadlines import DEADLINE
+from doomclock.adapters.outbound.files.location import NatsAccess
+from doomclock.adapters.outbound.nats_client.connection import connect, disconnect, request
 
 CLIENTS = 8
 TABLES = ("ash", "brin", "cato")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.cluster import Process
-from doomclock.adapters.application.repository import Repository
+from doomclock.adapters.application.history import History
 from doomclock.projections.boards import public
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "campaign_stats.py"
@@ -41,11 +41,11 @@ class Consumer(Process):
             return []
 
 
-async def in_force(repository: Repository) -> list[Event]:
+async def in_force(history: History) -> list[Event]:
     """The public story, told from the log by none of the code that serves a consumer."""
     events = []
-    async for moment in repository.story():
-        events += public.events(moment)
+    async for transition in history.story():
+        events += public.events(transition)
         await asyncio.sleep(0)
     return list(json.loads(json.dumps(events)))
 

@@ -16,8 +16,8 @@ from websockets.exceptions import WebSocketException
 from benchmarks.cluster import Process, Server
 from benchmarks.faults.clients import TABLES
 from benchmarks.faults.rig import Rig, Worker
-from doomclock.adapters.system.location import NatsAccess
-from doomclock.adapters.system.nats_connection import connect, disconnect, request
+from doomclock.adapters.outbound.files.location import NatsAccess
+from doomclock.adapters.outbound.nats_client.connection import connect, disconnect, request
 
 Board = dict[str, Any]
 View = tuple[str, str]  # An audience and a table.

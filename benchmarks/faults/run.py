@@ -25,10 +25,10 @@ from benchmarks.faults.consumers import Consumer
 from benchmarks.faults.listeners import Audience
 from benchmarks.faults.rig import DOOMCLOCK, FAULTS, Rig, Worker, assembled
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location, NatsAccess
-from doomclock.adapters.system.nats_connection import connect, disconnect
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.files.location import Location, NatsAccess
+from doomclock.adapters.outbound.nats_client.connection import connect, disconnect
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.refusal import Refused
 
 PATIENCE = 60
 
@@ -159,12 +159,12 @@ class Run:
         return dict(json.loads(done.stdout or "{}")) or {"stderr": done.stderr.decode()}
 
     async def _judge_consumer(self, consumer: Consumer) -> None:
-        result, repository = self.result, await self._truth.queries.repository(consumer.table)
-        last, give_up = (await repository.record(repository.seq)).version, time.monotonic() + PATIENCE
+        result, history = self.result, await self._truth.queries.history(consumer.table)
+        last, give_up = (await history.log.record(history.log.seq)).version, time.monotonic() + PATIENCE
         while consumer.version() != last and time.monotonic() < give_up:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         held = consumer.events()
-        complaints = list(consumers.check(held, await consumers.in_force(repository)))
+        complaints = list(consumers.check(held, await consumers.in_force(history)))
         if consumer.version() != last:
             complaints.append(f"is at version {consumer.version()} of {last}: see {consumer.log.name}")
         result.problems += [f"the consumer of {consumer.table} {complaint}" for complaint in complaints]

@@ -7,15 +7,15 @@
 
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import CountdownEvent, Ended, Start, Started, Tick
-from doomclock.domain.dice import Dice
-from doomclock.domain.fields import Public
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind
-from doomclock.domain.messages import Events
-from doomclock.domain.stages import SetStage, Stage, Staged
-from doomclock.domain.state import RUNNING, Table
-from doomclock.domain.values import Ticks, clamp
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Start, Started, Tick
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic
+from doomclock.domain.kernel.messages import Events
+from doomclock.domain.kernel.stages import SetStage, Stage, Staged
+from doomclock.domain.kernel.state import RUNNING, TableState
+from doomclock.domain.kernel.values import Ticks, clamp
 
 EFFECTS = {"limited": 1, "standard": 2, "great": 3}
 
@@ -79,11 +79,11 @@ LIFECYCLE = Lifecycle.of_countdown(
 # Decide
 
 
-def start(_: Table, command: StartClock, __: Dice) -> ClockStarted:
+def start(_: TableState, command: StartClock, __: Context) -> ClockStarted:
     return ClockStarted(command.name, command.segments)
 
 
-def decide(clock: Clock, command: ClockMove, _: Dice) -> Events:
+def decide(clock: Clock, command: ClockMove, _: Context) -> Events:
     match command:
         case Tick():
             effect = command.steps if isinstance(command.steps, str) else None
@@ -105,7 +105,7 @@ def evolve(clock: Clock, event: ClockTicked) -> Clock:
     return replace(clock, ticks=event.ticks)
 
 
-CLOCK = Kind(
+CLOCK = CountdownMechanic(
     rank=60,
     state=Clock,
     starter=StartClock,

@@ -11,17 +11,18 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import CountdownEvent, Ended, Move, Roll, Start, Started, Tick
-from doomclock.domain.dice import Cast, Dice, Handful, Throw
-from doomclock.domain.fields import Public
-from doomclock.domain.interval import Advance, Stabilise, Stabilised, Timed
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind
-from doomclock.domain.messages import Events
-from doomclock.domain.refusal import Refused
-from doomclock.domain.stages import SetStage, Stage
-from doomclock.domain.state import RUNNING, Table
-from doomclock.domain.values import KeyedName, Ticks, clamp
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Roll, Start, Started, Tick
+from doomclock.domain.kernel.dice import Cast, Handful, Throw
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic
+from doomclock.domain.kernel.messages import Events
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.stages import SetStage, Stage
+from doomclock.domain.kernel.state import RUNNING, TableState
+from doomclock.domain.kernel.values import KeyedName, Ticks, clamp
+from doomclock.domain.shared.interval import Advance, Stabilise, Stabilised, Timed
 
 LEVELS = {"terrible": 1, "poor": 2, "mediocre": 3, "fair": 4, "good": 5, "great": 6, "superb": 7, "legendary": 8}
 FUDGE_DICE = Handful(dice=4, sides=3)
@@ -124,14 +125,14 @@ LIFECYCLE = Lifecycle.of_countdown(
 # Decide
 
 
-def start(_: Table, command: StartFudge, __: Dice) -> FudgeStarted:
+def start(_: TableState, command: StartFudge, __: Context) -> FudgeStarted:
     return FudgeStarted(command.name, command.limit, command.threshold, command.every)
 
 
-def decide(fudge: Fudge, command: FudgeMove, dice: Dice) -> Events:
+def decide(fudge: Fudge, command: FudgeMove, context: Context) -> Events:
     match command:
         case Roll(dice=None) | Advance():
-            throw = dice.throw(fudge, FUDGE_DICE)
+            throw = context.dice.throw(fudge, FUDGE_DICE)
             faces = tuple(side - BLANK for side in throw.faces)
             return (_rolled(fudge, sum(faces), faces, throw.nth),)
         case Roll(dice=int(total)) if -4 <= total <= 4:
@@ -169,7 +170,7 @@ def evolve(fudge: Fudge, event: FudgeRolled | FudgeTicked | ThresholdChanged) ->
             return replace(fudge, threshold=event.threshold)
 
 
-FUDGE = Kind(
+FUDGE = CountdownMechanic(
     rank=40,
     state=Fudge,
     starter=StartFudge,

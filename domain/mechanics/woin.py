@@ -10,17 +10,18 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import CountdownEvent, Ended, Move, Roll, Start, Started, Tick
-from doomclock.domain.dice import Cast, Dice, Handful, Throw
-from doomclock.domain.fields import Public
-from doomclock.domain.interval import Advance, Stabilise, Stabilised, Timed
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind
-from doomclock.domain.messages import Events
-from doomclock.domain.refusal import Refused
-from doomclock.domain.stages import SetStage, Stage, StageSet
-from doomclock.domain.state import RUNNING, Table
-from doomclock.domain.values import MAX_DICE, D6s, KeyedName, clamp
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Roll, Start, Started, Tick
+from doomclock.domain.kernel.dice import Cast, Handful, Throw
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic
+from doomclock.domain.kernel.messages import Events
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.stages import SetStage, Stage, StageSet
+from doomclock.domain.kernel.state import RUNNING, TableState
+from doomclock.domain.kernel.values import MAX_DICE, D6s, KeyedName, clamp
+from doomclock.domain.shared.interval import Advance, Stabilise, Stabilised, Timed
 
 Speed = Literal["slow", "medium", "fast"]
 REMOVED_FROM: dict[Speed, int] = {"slow": 6, "medium": 5, "fast": 4}
@@ -118,7 +119,7 @@ LIFECYCLE = Lifecycle.of_countdown(
 # Decide
 
 
-def start(_: Table, command: StartPool, __: Dice) -> PoolStarted:
+def start(_: TableState, command: StartPool, __: Context) -> PoolStarted:
     return PoolStarted(command.name, command.dice, command.speed, command.every)
 
 
@@ -126,10 +127,10 @@ def handful(pool: Pool) -> Handful:
     return Handful(pool.dice, sides=6)
 
 
-def decide(pool: Pool, command: PoolMove, dice: Dice) -> Events:
+def decide(pool: Pool, command: PoolMove, context: Context) -> Events:
     match command:
         case Roll() | Advance():
-            throw = dice.throw(pool, handful(pool), command.dice if isinstance(command, Roll) else None)
+            throw = context.dice.throw(pool, handful(pool), command.dice if isinstance(command, Roll) else None)
             removed = sum(face >= REMOVED_FROM[pool.speed] for face in throw.faces)
             return (PoolRolled(pool.name, pool.dice - removed, -removed, throw.faces, throw.nth),)
         case Tick():
@@ -164,7 +165,7 @@ def evolve(pool: Pool, event: PoolRolled | PoolTicked | PoolReplenished) -> Pool
             )
 
 
-POOL = Kind(
+POOL = CountdownMechanic(
     rank=50,
     state=Pool,
     starter=StartPool,

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from doomclock.domain.record import NO_RECORD, Record, UnreadableRecord, command_of, decode, digest, encode
+from doomclock.domain.log.record import NO_RECORD, Record, UnreadableRecord, command_of, decode, digest, encode
 
 _REFORMATTED = "The chain is made of the exact bytes: use the file as it was exported."
 _TIME = re.compile(r"[1-8]\d{3}-\d\d-\d\dT[\d:.]{8,15}(Z|[+-]\d\d:\d\d)")

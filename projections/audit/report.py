@@ -5,14 +5,14 @@ from typing import Any, Literal, get_args
 
 from msgspec import to_builtins
 
-from doomclock.domain.messages import Event
-from doomclock.domain.retelling import Story
+from doomclock.domain.kernel.messages import Event
+from doomclock.domain.log.rebase import Branch
 from doomclock.projections.audit.ledger import Ledger
 from doomclock.projections.audit.rolls import Rerolls, UndoneRoll, rolls, rolls_taken_out
 from doomclock.projections.audit.spread import Tally
 from doomclock.projections.boards import gm
-from doomclock.projections.history.moment import Moment
 from doomclock.projections.mechanics import VOICES
+from doomclock.projections.transition import Transition
 
 Section = Literal["overrides", "undos", "undone", "undone_rolls", "amendments"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
@@ -29,40 +29,40 @@ class Report:
         self._undone = undone
         self._rerolls = Rerolls(undone)
 
-    def see(self, moment: Moment) -> Iterator[Finding]:
+    def see(self, transition: Transition) -> Iterator[Finding]:
         """Each moment as it happened."""
-        record = moment.record
+        record = transition.record
         yield from self._of_this_night(self._rerolls.see(record))
         if record.seq not in self._within:
             return
         undone = self._undone(record.seq)
         if record.travels:
-            yield "undos", {**_entry(moment), "type": record.events[0].tag(), "restores": record.base}
+            yield "undos", {**_entry(transition), "type": record.events[0].tag(), "restores": record.base}
         elif undone:
-            yield "undone", _entry(moment)
+            yield "undone", _entry(transition)
         else:
-            self.see_in_force(moment)
-        yield from _overrides(moment, record.events, undone)
+            self.see_in_force(transition)
+        yield from _overrides(transition, record.events, undone)
         if record.revisions:
-            yield from _overrides(moment, (e for e in record.revisions[0].events if isinstance(e, Event)), undone)
+            yield from _overrides(transition, (e for e in record.revisions[0].events if isinstance(e, Event)), undone)
 
     def forget_what_is_in_force(self) -> None:
         """For a log with amendments, whose mended story must be shown in place of what happened."""
         self.ledger, self.tally = Ledger(), Tally()
 
-    def see_in_force(self, moment: Moment) -> None:
-        if moment.record.seq in self._within:
-            self.ledger.see(moment)
-            for roll in rolls(moment.record):
+    def see_in_force(self, transition: Transition) -> None:
+        if transition.record.seq in self._within:
+            self.ledger.see(transition)
+            for roll in rolls(transition.record):
                 self.tally.see(roll)
 
-    def see_amendment(self, moment: Moment, story: Story) -> Iterator[Finding]:
+    def see_amendment(self, transition: Transition, story: Branch) -> Iterator[Finding]:
         """`story` is what it amended."""
-        record, amended = moment.record, moment.record.amendment
+        record, amended = transition.record, transition.record.amendment
         if amended and (record.seq in self._within or amended.record in self._within):
             said = {field: to_builtins(getattr(amended, field)) for field in ("record", "was", "now", "dropped")}
             taken_out = to_builtins(list(rolls_taken_out(story, record.revisions)))
-            yield "amendments", {**_entry(moment), **said, "rolls": taken_out, "undone": self._undone(record.seq)}
+            yield "amendments", {**_entry(transition), **said, "rolls": taken_out, "undone": self._undone(record.seq)}
 
     def close(self) -> Iterator[Finding]:
         return self._of_this_night(self._rerolls.never_replaced())
@@ -74,12 +74,12 @@ class Report:
                 yield "undone_rolls", {**to_builtins(each.roll), "instead": to_builtins(each.instead)}
 
 
-def _overrides(moment: Moment, events: Iterable[Event], undone: bool) -> Iterator[Finding]:
+def _overrides(transition: Transition, events: Iterable[Event], undone: bool) -> Iterator[Finding]:
     for event in events:
         for what, change in VOICES[type(event)].overrides(event):
-            yield "overrides", {**_entry(moment), "pool": what, "change": change, "undone": undone}
+            yield "overrides", {**_entry(transition), "pool": what, "change": change, "undone": undone}
 
 
-def _entry(moment: Moment) -> dict[str, Any]:
-    record = moment.record
-    return {"seq": record.seq, "at": record.at, "by": record.by, "text": gm.text(moment)}
+def _entry(transition: Transition) -> dict[str, Any]:
+    record = transition.record
+    return {"seq": record.seq, "at": record.at, "by": record.by, "text": gm.text(transition)}

@@ -9,11 +9,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from doomclock.domain.countdown import CountdownEvent
-from doomclock.domain.messages import Event
-from doomclock.domain.record import Record, Revision
-from doomclock.domain.retelling import Story
-from doomclock.domain.values import fold
+from doomclock.domain.kernel.countdown import CountdownEvent
+from doomclock.domain.kernel.messages import Event
+from doomclock.domain.kernel.values import name_key
+from doomclock.domain.log.rebase import Branch
+from doomclock.domain.log.record import Record, Revision
 
 
 class Roll(Struct, frozen=True, gc=False):
@@ -48,7 +48,7 @@ def rolls(record: Record) -> Iterator[Roll]:
     return filter(None, (roll_of(event, record.seq, record.by) for event in record.events))
 
 
-def rolls_taken_out(story: Story, revisions: tuple[Revision, ...]) -> Iterator[Roll]:
+def rolls_taken_out(story: Branch, revisions: tuple[Revision, ...]) -> Iterator[Roll]:
     """The rolls that were in force before an amendment, and are not after it. One that gained or lost a die is kept."""
     revised = {revision.seq: revision for revision in revisions}
     for stored, mended in (told for told in story.commands if told.stored.seq in revised):
@@ -87,7 +87,7 @@ class Rerolls:
             for strays in self._strays.values():
                 del strays[bisect_right(strays, record.base) :]
         for roll in rolls(record):
-            name = fold(roll.name)
+            name = name_key(roll.name)
             place = name, bisect_right(self._standing[name], self._fork) + len(self._strays[name])
             if place in self._vacant:
                 yield UndoneRoll(self._vacant.pop(place), roll)

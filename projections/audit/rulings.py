@@ -7,13 +7,13 @@ from itertools import zip_longest
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from doomclock.domain.decider import Past, Stamp, draws_secret, next_record
-from doomclock.domain.fields import same_outcome
-from doomclock.domain.messages import Command, Event, Events, Request
-from doomclock.domain.record import Record, Revision, encode, opening
-from doomclock.domain.values import listed
+from doomclock.domain.kernel.fields import same_outcome
+from doomclock.domain.kernel.messages import Command, Event, Events, Request
+from doomclock.domain.kernel.values import listed
+from doomclock.domain.log.decider import Loaded, RecordMetadata, draws_secret, next_record
+from doomclock.domain.log.record import Record, Revision, encode, opening
 from doomclock.projections.boards import public
-from doomclock.projections.history.moment import Moment
+from doomclock.projections.transition import Transition
 
 _SECRET = re.compile("[0-9a-f]{64}")
 
@@ -24,14 +24,16 @@ def opens_a_table(record: Record) -> bool:
     return _has_secret(record) and all(getattr(record, field) == getattr(due, field) for field in same)
 
 
-def objections(moment: Moment, command: Command, past: Past) -> Iterator[str]:
+def objections(transition: Transition, command: Command, past: Loaded) -> Iterator[str]:
     """What is wrong with a record, each as the end of a sentence that begins with its number.
 
     Raises `Refused` if its command would have been.
     """
-    record = moment.record
+    record = transition.record
     by = record.revisions[0].by or None if record.revisions else record.by
-    due, _ = next_record(past, Request(command, by=by), record.principal, Stamp(record.id, record.at, record.secret))
+    due, _ = next_record(
+        past, Request(command, by=by), record.principal, RecordMetadata(record.id, record.at, record.secret)
+    )
     if replace(due, prev=record.prev) == record:  # The link is the chain's to check.
         yield from wrong_secret(record, command)
         return
@@ -42,7 +44,7 @@ def objections(moment: Moment, command: Command, past: Past) -> Iterator[str]:
     if (record.by, record.seat, record.role) != (due.by, due.seat, due.role):
         yield "does not say who played it as the service would"
     yield from wrong_secret(record, command)
-    if record.version != due.version and not _unannounced(moment, past.last.record):
+    if record.version != due.version and not _unannounced(transition, past.last.record):
         yield f"has the public version {record.version}, where {due.version} is due"
 
 
@@ -60,11 +62,11 @@ def wrong_secret(record: Record, command: Command) -> Iterator[str]:
         yield f"changes the secret behind the dice, which `{command.verb()}` does not do"
 
 
-def _unannounced(moment: Moment, previous: Record) -> bool:
+def _unannounced(transition: Transition, previous: Record) -> bool:
     """The first release did not announce a rewind that left the public board as it was, nor the redo of one."""
-    leaps = moment.record.travels and not moment.subject
-    same_board = public.board("", 0, moment.before) == public.board("", 0, moment.after)
-    return leaps and same_board and moment.record.version == previous.version
+    leaps = transition.record.travels and not transition.subject
+    same_board = public.board("", 0, transition.before) == public.board("", 0, transition.after)
+    return leaps and same_board and transition.record.version == previous.version
 
 
 def _differently_revised(recorded: tuple[Revision, ...], due: tuple[Revision, ...]) -> str:

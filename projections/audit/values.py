@@ -4,13 +4,13 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from doomclock.domain.countdown import CountdownEvent
-from doomclock.domain.history import REMEMBERED_IDS
-from doomclock.domain.mechanic import members
-from doomclock.domain.record import REVISED, RULES_VERSION, Record
-from doomclock.domain.table import MECHANICS
-from doomclock.domain.values import CONTROLS, MAX_NAME, fold
-from doomclock.projections.history.moment import Moment
+from doomclock.domain.aggregate.table import MECHANICS
+from doomclock.domain.kernel.countdown import CountdownEvent
+from doomclock.domain.kernel.mechanic import members
+from doomclock.domain.kernel.values import CONTROLS, MAX_NAME, name_key
+from doomclock.domain.log.record import REVISED, RULES_VERSION, Record
+from doomclock.domain.shared.corrections import REMEMBERED_IDS
+from doomclock.projections.transition import Transition
 
 _CONTROL = re.compile(f"[{CONTROLS}]")
 # As JSON writes them. An even run of backslashes is only backslashes.
@@ -36,7 +36,7 @@ def bad_values(record: Record) -> Iterator[str]:
 
 
 def _is_a_name(text: str, longest: int) -> bool:
-    return len(text) <= longest and (text.isalnum() or bool(fold(text) and not _CONTROL.search(text)))
+    return len(text) <= longest and (text.isalnum() or bool(name_key(text) and not _CONTROL.search(text)))
 
 
 def bad_rules(record: Record, previous: Record) -> Iterator[str]:
@@ -58,13 +58,15 @@ def bad_rules(record: Record, previous: Record) -> Iterator[str]:
             yield f"goes back from {what} {earlier} to {version}"
 
 
-def older_rules(moment: Moment) -> dict[str, int]:
+def older_rules(transition: Transition) -> dict[str, int]:
     """The mechanics that took part in a record and have been corrected since, with the version that each had."""
-    record = moment.record
+    record = transition.record
     older = {name: was for name, now in REVISED.items() if (was := (record.revised or {}).get(name, 1)) < now}
     if not older or record.amendment:  # An amendment may have decided any mechanic's commands again.
         return older
-    named = (moment.before.countdowns.get(event.name) for event in record.events if isinstance(event, CountdownEvent))
+    named = (
+        transition.before.countdowns.get(event.name) for event in record.events if isinstance(event, CountdownEvent)
+    )
     took_part = {_MAKERS.get(type(event)) for event in record.events} | {each.kind() for each in named if each}
     return {name: version for name, version in older.items() if name in took_part}
 

@@ -5,7 +5,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 from msgspec import to_builtins
 
-from doomclock.domain.state import Countdown
+from doomclock.domain.kernel.state import Countdown
 from doomclock.projections.mechanics import KIND_VIEWS, PART_VIEWS
 from doomclock.projections.presentation.elements import Meter
 from doomclock.projections.presentation.view import PartView, Shown

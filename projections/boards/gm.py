@@ -3,27 +3,27 @@
 from functools import lru_cache
 from itertools import chain
 
-from doomclock.domain.countdown import Ended, Started
-from doomclock.domain.fields import marked
-from doomclock.domain.history import Amended, Undone
-from doomclock.domain.messages import Event, Events
-from doomclock.domain.secrecy import Happening, happenings
-from doomclock.domain.state import Countdown, Table
-from doomclock.domain.values import listed
+from doomclock.domain.kernel.countdown import Ended, Started
+from doomclock.domain.kernel.fields import marked
+from doomclock.domain.kernel.messages import Event, Events
+from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.kernel.values import listed
+from doomclock.domain.secrecy.audience import Happening, happenings
+from doomclock.domain.shared.corrections import Amended, Undone
 from doomclock.projections.boards.board import VIEWS_KEPT, shown, with_parts
 from doomclock.projections.boards.board import Board as Board
-from doomclock.projections.boards.told import Told as Told
-from doomclock.projections.boards.told import joined as joined
-from doomclock.projections.boards.told import sentence, told
-from doomclock.projections.history.moment import Moment
+from doomclock.projections.boards.event_json import EventJson as EventJson
+from doomclock.projections.boards.event_json import as_json, sentence
+from doomclock.projections.boards.event_json import joined as joined
 from doomclock.projections.mechanics import PART_VIEWS, VOICES
 from doomclock.projections.presentation.phrases import count
 from doomclock.projections.presentation.view import Shown
+from doomclock.projections.transition import Transition
 
 _DROPPED_LISTED = 10
 
 
-def board(name: str, seq: int, table: Table) -> Board:
+def board(name: str, seq: int, table: TableState) -> Board:
     countdowns = [show(each) for each in table.countdowns.values()]
     parts = {view.key: view.of(table) for view in PART_VIEWS}
     return with_parts({"table": name, "seq": seq, "countdowns": countdowns}, parts)
@@ -38,11 +38,11 @@ def show(countdown: Countdown) -> Shown:
     return shown(countdown, fields_shown(type(countdown)))
 
 
-def events(moment: Moment) -> list[Told]:
-    record, all_told = moment.record, []
-    for n, happening in enumerate(happenings(moment.before, record.events, record.by)):
+def events(transition: Transition) -> list[EventJson]:
+    record, all_told = transition.record, []
+    for n, happening in enumerate(happenings(transition.before, record.events, record.by)):
         event, physical = happening.event, _physical(happening.event)
-        each = told(event, _sentence(happening, physical, moment), isinstance(event, Ended), physical)
+        each = as_json(event, _sentence(happening, physical, transition), isinstance(event, Ended), physical)
         each.update(seq=record.seq, n=n, id=record.id, at=record.at, by=happening.by)
         if record.seat:
             each["seat"] = record.seat
@@ -50,8 +50,8 @@ def events(moment: Moment) -> list[Told]:
     return all_told
 
 
-def text(moment: Moment) -> str:
-    return joined(events(moment))
+def text(transition: Transition) -> str:
+    return joined(events(transition))
 
 
 def retold(events: Events, by: str | None) -> str:
@@ -64,17 +64,17 @@ def _concealment(event: Event) -> str:
     return f"It is {event.visibility}." if isinstance(event, Started) and event.visibility != "public" else ""
 
 
-def _sentence(happening: Happening, physical: bool | None, moment: Moment) -> str:
+def _sentence(happening: Happening, physical: bool | None, transition: Transition) -> str:
     event, by, before = happening.event, happening.by, happening.before
-    if moment.subject:
-        return f"{'Undone' if isinstance(event, Undone) else 'Redone'}: {text(moment.subject)}"
-    said, aside = sentence(event, by, physical, moment.record.events), VOICES[type(event)].aside(event, before)
-    aside = _mending(event, moment) if isinstance(event, Amended) else _concealment(event) or aside
+    if transition.subject:
+        return f"{'Undone' if isinstance(event, Undone) else 'Redone'}: {text(transition.subject)}"
+    said, aside = sentence(event, by, physical, transition.record.events), VOICES[type(event)].aside(event, before)
+    aside = _mending(event, transition) if isinstance(event, Amended) else _concealment(event) or aside
     return f"{said} {aside}" if aside else said
 
 
-def _mending(amended: Amended, moment: Moment) -> str:
-    first, *later = moment.record.revisions
+def _mending(amended: Amended, transition: Transition) -> str:
+    first, *later = transition.record.revisions
     said = [retold(tuple(event for event in first.events if isinstance(event, Event)), first.by or None)]
     if changed := len(later) - len(amended.dropped):
         said.append(f"That changes the outcome of {count(changed, 'later command')}.")

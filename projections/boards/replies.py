@@ -2,13 +2,13 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from doomclock.domain.night import SessionEnded
-from doomclock.domain.record import digest
-from doomclock.domain.refusal import Code, Refused
+from doomclock.domain.kernel.refusal import Code, Refused
+from doomclock.domain.log.record import digest
+from doomclock.domain.shared.night import SessionEnded
 from doomclock.projections.boards import gm, public
 from doomclock.projections.boards.board import Board
-from doomclock.projections.boards.told import Told, joined
-from doomclock.projections.history.moment import Moment
+from doomclock.projections.boards.event_json import EventJson, joined
+from doomclock.projections.transition import Transition
 
 
 class Accepted(TypedDict):
@@ -19,15 +19,19 @@ class Accepted(TypedDict):
     id: NotRequired[str]
     version: NotRequired[int]
     text: str
-    events: list[Told]
+    events: list[EventJson]
     board: Board
     head: NotRequired[str]
 
 
 class Error(TypedDict):
+    """`suggestion` is a line that may have been meant. A line with several readings has them all as `suggestions`."""
+
     code: Code
     message: str
     id: NotRequired[str]
+    suggestion: NotRequired[str]
+    suggestions: NotRequired[list[str]]
 
 
 class Refusal(TypedDict):
@@ -39,22 +43,26 @@ class Refusal(TypedDict):
 Reply = Accepted | Refusal
 
 
-def accepted(moment: Moment, board: Board, line: bytes) -> Accepted:
+def accepted(transition: Transition, board: Board, line: bytes) -> Accepted:
     """The end of a game night also gives the head, for the GM to post where the players can see it."""
-    record, events = moment.record, gm.events(moment)
+    record, events = transition.record, gm.events(transition)
     reply = Accepted(ok=True, seq=record.seq, id=record.id, text=joined(events), events=events, board=board)
     if any(isinstance(event, SessionEnded) for event in record.events):
         reply["head"] = digest(line)
     return reply
 
 
-def accepted_in_public(moment: Moment, board: Board) -> Accepted:
-    events = public.events(moment)
-    return Accepted(ok=True, version=moment.record.version, text=joined(events), events=events, board=board)
+def accepted_in_public(transition: Transition, board: Board) -> Accepted:
+    events = public.events(transition)
+    return Accepted(ok=True, version=transition.record.version, text=joined(events), events=events, board=board)
 
 
 def refused(refusal: Refused) -> Refusal:
     reply = Refusal(ok=False, error=Error(code=refusal.code, message=refusal.message))
+    if refusal.suggestions:
+        reply["error"]["suggestion"] = refusal.suggestions[0]
+    if len(refusal.suggestions) > 1:
+        reply["error"]["suggestions"] = list(refusal.suggestions)
     if refusal.id:  # In both places, so that a client finds it beside `ok` as in any other reply.
         reply["id"] = reply["error"]["id"] = refusal.id
     return reply

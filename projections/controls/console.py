@@ -6,14 +6,14 @@ from typing import Any
 
 from msgspec.structs import fields, replace
 
-from doomclock.domain.countdown import ALWAYS_LEGAL, SHOWINGS, Move, Rename, Resume
-from doomclock.domain.interval import Advance
-from doomclock.domain.mechanic import Rules, members
-from doomclock.domain.messages import Command
-from doomclock.domain.record import written
-from doomclock.domain.set_pieces import SET_PIECES, SetPieces
-from doomclock.domain.state import Countdown, Table
-from doomclock.domain.values import fold
+from doomclock.domain.aggregate.set_pieces import SET_PIECES, SetPieces
+from doomclock.domain.kernel.countdown import ALWAYS_LEGAL, SHOWINGS, Move, Rename, Resume
+from doomclock.domain.kernel.mechanic import TableMechanic, members
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.kernel.values import name_key
+from doomclock.domain.log.record import written
+from doomclock.domain.shared.interval import Advance
 from doomclock.projections.controls.panel import MORE, Panel, countdown_panel, part_panel
 from doomclock.projections.controls.trial import form, tried
 from doomclock.projections.mechanics import KIND_VIEWS, PART_VIEWS
@@ -25,7 +25,7 @@ from doomclock.projections.presentation.view import PartView
 @lru_cache(maxsize=1024)
 def for_countdown(countdown: Countdown) -> Panel:
     """A move concerns one countdown, so it is tried on a table of one, and only when that countdown has changed."""
-    view, name, alone = KIND_VIEWS[countdown.kind()], countdown.name, Table({countdown.name: countdown})
+    view, name, alone = KIND_VIEWS[countdown.kind()], countdown.name, TableState({countdown.name: countdown})
     legal = [move for move in view.mechanic.lifecycle_of(countdown).legal(countdown.status) if issubclass(move, Move)]
     buttons = [button for button in buttons_of(countdown) if type(button.command) in legal]
     offered = {type(button.command) for button in buttons}
@@ -52,11 +52,11 @@ def _needs_only_a_name(move: type[Move]) -> bool:
     return sum(field.required for field in fields(move)) == 1
 
 
-def for_parts(table: Table) -> Iterator[Panel]:
+def for_parts(table: TableState) -> Iterator[Panel]:
     """What is pressed all night comes first: the pools in play, then the intervals, then the rest."""
     in_play = [view for view in PART_VIEWS if part_panel(view, table).meters]
     yield from (_for_part(view, table) for view in in_play)
-    intervals = {fold(every): every for each in table.countdowns.values() for every in each.intervals()}
+    intervals = {name_key(every): every for each in table.countdowns.values() for every in each.intervals()}
     if intervals:
         buttons = (Button(f"Next {every}", Advance(every)) for every in intervals.values())
         yield Panel("Time passes", controls=tried(table, buttons), kind="intervals")
@@ -64,13 +64,13 @@ def for_parts(table: Table) -> Iterator[Panel]:
     yield from (panel for panel in others if panel.controls)
 
 
-def part_buttons(view: PartView[Any], table: Table) -> Iterable[Button]:
+def part_buttons(view: PartView[Any], table: TableState) -> Iterable[Button]:
     """Its view's, or else one for each command that needs no value."""
     bare = (command for command in view.mechanic.all_commands if not any(each.required for each in fields(command)))
     return view.buttons(table) if view.buttons else [Button(each.verb().capitalize(), each()) for each in bare]
 
 
-def _for_part(view: PartView[Any], table: Table) -> Panel:
+def _for_part(view: PartView[Any], table: TableState) -> Panel:
     """While a pool is in play its buttons keep their places from phase to phase. Before that, only legal ones show."""
     panel, rules = part_panel(view, table), view.mechanic
     if rules is SET_PIECES:  # They have a view of their own in which to be made.
@@ -87,7 +87,7 @@ def _for_part(view: PartView[Any], table: Table) -> Panel:
     return replace(panel, controls=(*pressed, *forms), unused=unused, odds=in_play and bool(view.odds))
 
 
-def _commands(rules: Rules, in_play: bool) -> list[type[Command]]:
+def _commands(rules: TableMechanic, in_play: bool) -> list[type[Command]]:
     """A lifecycle's first state is the one before play."""
     if not (lifecycle := rules.lifecycle):
         return list(rules.all_commands)
@@ -95,10 +95,10 @@ def _commands(rules: Rules, in_play: bool) -> list[type[Command]]:
     return [each for each in rules.all_commands if any(lifecycle.allows(state, each) for state in states)]
 
 
-def suggestions(table: Table) -> dict[str, tuple[str, ...]]:
+def suggestions(table: TableState) -> dict[str, tuple[str, ...]]:
     """The names that a form offers, by the field that takes them."""
     return {"pc": players(table), "piece": tuple(table.part(SetPieces).pieces)}
 
 
-def players(table: Table) -> tuple[str, ...]:
+def players(table: TableState) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for view in PART_VIEWS for name in view.players(table)))

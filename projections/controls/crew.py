@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from doomclock.domain import seat
-from doomclock.domain.record import read_command
-from doomclock.domain.secrecy import as_seen
-from doomclock.domain.state import Countdown, Table
+from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.log.record import read_command
+from doomclock.domain.secrecy import roles
+from doomclock.domain.secrecy.audience import as_seen
 from doomclock.projections.boards.public import PUBLIC_PART_VIEWS
 from doomclock.projections.controls import console
 from doomclock.projections.controls.panel import Control, Panel, countdown_panel, part_panel
@@ -16,11 +16,11 @@ from doomclock.projections.controls.trial import tried
 from doomclock.projections.mechanics import PART_VIEWS
 from doomclock.projections.presentation.elements import Button
 
-_ALLOWED = {command.__struct_config__.tag for command in seat.commands_of("crew")}
+_ALLOWED = {command.__struct_config__.tag for command in roles.commands_of("crew")}
 _VIEWS = {view.key: view for view in PART_VIEWS}
 
 
-def for_parts(table: Table) -> Iterator[Panel]:
+def for_parts(table: TableState) -> Iterator[Panel]:
     seen = as_seen(table)
     for panel in console.for_parts(seen):
         view = _VIEWS.get(panel.kind)
@@ -29,7 +29,7 @@ def for_parts(table: Table) -> Iterator[Panel]:
             yield replace(shown, controls=tuple(_own(seen, panel)), unused=panel.unused)
 
 
-def for_countdowns(table: Table) -> Iterator[Panel]:
+def for_countdowns(table: TableState) -> Iterator[Panel]:
     """A veiled countdown shows what the public board does, and has no buttons."""
     for countdown in table.countdowns.values():
         if countdown.visibility == "public":
@@ -40,11 +40,11 @@ def for_countdowns(table: Table) -> Iterator[Panel]:
 
 @lru_cache(maxsize=1024)
 def _for_countdown(countdown: Countdown) -> Panel:
-    controls = _own(Table({countdown.name: countdown}), console.for_countdown(countdown))
+    controls = _own(TableState({countdown.name: countdown}), console.for_countdown(countdown))
     return replace(countdown_panel(countdown, secrets=False), controls=tuple(controls))
 
 
-def _own(seen: Table, panel: Panel) -> Iterator[Control]:
+def _own(seen: TableState, panel: Panel) -> Iterator[Control]:
     for control in panel.controls:
         if control.command["do"] not in _ALLOWED:
             continue

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from doomclock.domain.fields import redacted
-from doomclock.domain.stages import Staged
-from doomclock.domain.state import Countdown, Table
+from doomclock.domain.kernel.fields import redacted
+from doomclock.domain.kernel.stages import Staged
+from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.projections.mechanics import KIND_VIEWS
 from doomclock.projections.presentation.elements import Item, Listing
 from doomclock.projections.presentation.view import PartView
@@ -76,7 +76,7 @@ def _stages_to_come(countdown: Countdown) -> tuple[Listing, ...]:
     return (Listing("Stages to come", items),) if items else ()
 
 
-def part_panel(view: PartView[Any], table: Table, *, secrets: bool = True) -> Panel:
+def part_panel(view: PartView[Any], table: TableState, *, secrets: bool = True) -> Panel:
     part = table.part(view.mechanic.part)
     shown = view.show(part if secrets else redacted(part))
     meters, notes = tuple(meter._asdict() for meter in view.meters(shown)), view.describe(shown)

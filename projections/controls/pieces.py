@@ -2,23 +2,24 @@
 
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import CountdownEvent, Move, Sweep
-from doomclock.domain.dice import NO_DICE, WouldRoll
-from doomclock.domain.messages import Command
-from doomclock.domain.play import play
-from doomclock.domain.principal import GM
-from doomclock.domain.record import read_command
-from doomclock.domain.refusal import Refused
-from doomclock.domain.set_pieces import PieceBegun, PieceRefused, SetPieces
-from doomclock.domain.state import Table
-from doomclock.domain.table import decide
-from doomclock.domain.values import fold
+from doomclock.domain.aggregate.set_pieces import PieceBegun, PieceRefused, SetPieces
+from doomclock.domain.aggregate.table import decide
+from doomclock.domain.kernel.context import PREVIEW
+from doomclock.domain.kernel.countdown import CountdownEvent, Move, Sweep
+from doomclock.domain.kernel.dice import WouldRoll
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import name_key
+from doomclock.domain.log.play import play
+from doomclock.domain.log.record import read_command
 from doomclock.projections.controls.panel import Control, Panel, SetOff
 from doomclock.projections.mechanics.set_pieces import gets_to
 from doomclock.projections.presentation.elements import Item, Listing
 
 
-def with_links(table: Table, panel: Panel) -> Panel:
+def with_links(table: TableState, panel: Panel) -> Panel:
     """Only a countdown's panel has a status. A part's buttons may move any countdown."""
     kept = table.part(SetPieces)
     links = kept.links_of(panel.name) if panel.status else kept.links
@@ -29,12 +30,12 @@ def with_links(table: Table, panel: Panel) -> Panel:
     return replace(panel, lists=(*panel.lists, Listing("Sets off", items))) if panel.status else panel
 
 
-def _with_pieces(table: Table, control: Control) -> Control:
+def _with_pieces(table: TableState, control: Control) -> Control:
     if control.asks or control.refusal:
         return control
     command = read_command(control.command)
     try:
-        events = play(table, command, NO_DICE, GM)
+        events = play(table, command, PREVIEW, GM)
     except WouldRoll:
         return replace(control, sets_off=_before_the_dice(table, command))
     except Refused:
@@ -44,17 +45,17 @@ def _with_pieces(table: Table, control: Control) -> Control:
     return replace(control, sets_off=tuple(found))
 
 
-def _before_the_dice(table: Table, command: Command) -> tuple[SetOff, ...]:
+def _before_the_dice(table: TableState, command: Command) -> tuple[SetOff, ...]:
     """If only a piece rolls, the press is sure to set it off. If the press itself rolls, any link may serve."""
     kept = table.part(SetPieces)
     try:
-        events = [event for event in decide(table, command, NO_DICE) if isinstance(event, CountdownEvent)]
+        events = [event for event in decide(table, command, PREVIEW) if isinstance(event, CountdownEvent)]
     except WouldRoll:
         swept = [
             each.name for each in table.countdowns.values() if isinstance(command, Sweep) and command.reaches(each)
         ]
         names = [command.name] if isinstance(command, Move) else swept
         return tuple(dict.fromkeys(SetOff(link.piece, sure=False) for name in names for link in kept.links_of(name)))
-    reached = {(fold(event.name), fold(what)) for event in events for what in event.milestones()}
-    links = (link for link in kept.links if (fold(link.countdown), fold(link.what)) in reached)
+    reached = {(name_key(event.name), name_key(what)) for event in events for what in event.milestones()}
+    links = (link for link in kept.links if (name_key(link.countdown), name_key(link.what)) in reached)
     return tuple(dict.fromkeys(SetOff(link.piece) for link in links))

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from doomclock.domain import seat
-from doomclock.domain.messages import Command
-from doomclock.domain.principal import Principal
-from doomclock.domain.record import written
-from doomclock.domain.refusal import Refused
-from doomclock.domain.secrecy import as_seen
-from doomclock.domain.state import Table
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.principal import Principal
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.record import written
+from doomclock.domain.secrecy import roles
+from doomclock.domain.secrecy.audience import as_seen
 from doomclock.projections.boards.public import PUBLIC_PART_VIEWS
 from doomclock.projections.controls.console import buttons_of, part_buttons, players
 from doomclock.projections.controls.panel import MORE, Control, Panel, countdown_panel, part_panel
@@ -19,7 +19,7 @@ from doomclock.projections.mechanics import KIND_VIEWS, VIEWS
 from doomclock.projections.presentation.elements import Button
 
 
-def for_seat(table: Table, player: str) -> tuple[list[Panel], list[Panel]]:
+def for_seat(table: TableState, player: str) -> tuple[list[Panel], list[Panel]]:
     """The public panels in which a player has something to press, and the others."""
     seen, principal = as_seen(table), Principal("player", player)
 
@@ -37,13 +37,13 @@ def for_seat(table: Table, player: str) -> tuple[list[Panel], list[Panel]]:
     return [panel for panel in panels if panel.controls], [panel for panel in panels if not panel.controls]
 
 
-def known_names(table: Table) -> tuple[str, ...]:
+def known_names(table: TableState) -> tuple[str, ...]:
     """The characters that anyone can see at the table, as they are spelt there."""
     seen = as_seen(table)
     return (*players(seen), *(each.owner for each in seen.countdowns.values() if each.owner))
 
 
-def _prompts(seen: Table, player: str, only_tried: bool) -> Iterator[Panel]:
+def _prompts(seen: TableState, player: str, only_tried: bool) -> Iterator[Panel]:
     """One that can be tried shows only while something in it is legal, and so comes first."""
     for title, kind, field, buttons, is_tried in (prompt for view in VIEWS for prompt in view.prompts(player)):
         if is_tried and only_tried:
@@ -55,9 +55,9 @@ def _prompts(seen: Table, player: str, only_tried: bool) -> Iterator[Panel]:
             yield Panel(title, controls=controls, kind=kind, prompts=field)
 
 
-def _permitted(seen: Table, command: Command, principal: Principal) -> bool:
+def _permitted(seen: TableState, command: Command, principal: Principal) -> bool:
     try:
-        seat.permit(seen, command, principal)
+        roles.permit(seen, command, principal)
     except Refused:
         return False
     return True

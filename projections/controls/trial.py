@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import ENDS, CountdownEvent, Move, Paused, Resumed, StatusChanged
-from doomclock.domain.dice import NO_DICE, WouldRoll
-from doomclock.domain.messages import Command, Events
-from doomclock.domain.play import play
-from doomclock.domain.principal import GM
-from doomclock.domain.record import written
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Countdown, Table
-from doomclock.domain.table import fold
+from doomclock.domain.aggregate.table import fold
+from doomclock.domain.kernel.context import PREVIEW
+from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Move, Paused, Resumed, StatusChanged
+from doomclock.domain.kernel.dice import WouldRoll
+from doomclock.domain.kernel.messages import Command, Events
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.log.play import play
+from doomclock.domain.log.record import written
 from doomclock.projections.boards.changes import moved
 from doomclock.projections.controls.panel import Control
 from doomclock.projections.mechanics import KIND_VIEWS, PART_VIEWS, VOICES
@@ -24,17 +25,17 @@ def form(command: type[Command], group: str, /, **given: object) -> Control:
     return Control(f"{verb.capitalize()}…", {"do": verb.replace(" ", "_"), **given}, group, asks=True)
 
 
-def tried(table: Table, buttons: Iterable[Button], *, for_a_seat: bool = False) -> tuple[Control, ...]:
+def tried(table: TableState, buttons: Iterable[Button], *, for_a_seat: bool = False) -> tuple[Control, ...]:
     return tuple(_try(table, button, for_a_seat) for button in buttons)
 
 
-def _try(table: Table, button: Button, for_a_seat: bool) -> Control:
+def _try(table: TableState, button: Button, for_a_seat: bool) -> Control:
     command = button.command
     control = Control(button.label, written(command), button.group)
     if isinstance(button, Asking):
         return replace(control, label=f"{button.label}…", asks=True)
     try:
-        events = play(table, command, NO_DICE, GM)
+        events = play(table, command, PREVIEW, GM)
     except WouldRoll:
         return replace(control, does="The dice decide")
     except Refused as refusal:
@@ -57,7 +58,7 @@ def _try(table: Table, button: Button, for_a_seat: bool) -> Control:
     return replace(control, does=does or ("" if ending else otherwise), ending=ending)
 
 
-def _has_spoilers(table: Table, name: str) -> bool:
+def _has_spoilers(table: TableState, name: str) -> bool:
     return name in table.countdowns and KIND_VIEWS[table.countdowns[name].kind()].spoilers
 
 
@@ -76,7 +77,7 @@ def _endings(events: Events) -> dict[str, str]:
     return endings
 
 
-def _changes(before: Table, after: Table, for_a_seat: bool) -> Iterator[str]:
+def _changes(before: TableState, after: TableState, for_a_seat: bool) -> Iterator[str]:
     for view in PART_VIEWS:
         yield from moved(view.meters(view.of(before)), view.meters(view.of(after)))
     for name, now in after.countdowns.items():

@@ -3,20 +3,22 @@
 import sys
 from typing import Any
 
-from doomclock.domain.mechanic import Kind, Rules, members
-from doomclock.domain.messages import Event
-from doomclock.domain.rulebook import found_in
-from doomclock.domain.table import MECHANICS
+from doomclock.domain.aggregate.rulebook import found_in
+from doomclock.domain.aggregate.table import MECHANICS
+from doomclock.domain.kernel.mechanic import CountdownMechanic, TableMechanic, members
+from doomclock.domain.kernel.messages import Event
 from doomclock.projections.presentation import shared_events
 from doomclock.projections.presentation.view import KindView, PartView, View, Voice
 
-_WRITTEN: dict[Kind[Any] | Rules, View] = {view.mechanic: view for view in found_in(sys.modules[__name__], View)}
+_WRITTEN: dict[CountdownMechanic[Any] | TableMechanic, View] = {
+    view.mechanic: view for view in found_in(sys.modules[__name__], View)
+}
 
 
-def _view_of(mechanic: Kind[Any] | Rules) -> View:
+def _view_of(mechanic: CountdownMechanic[Any] | TableMechanic) -> View:
     if mechanic in _WRITTEN:
         return _WRITTEN[mechanic]
-    if isinstance(mechanic, Kind):
+    if isinstance(mechanic, CountdownMechanic):
         return KindView(mechanic=mechanic)
     return PartView.plain(mechanic) if mechanic.evolve else View(mechanic=mechanic)
 

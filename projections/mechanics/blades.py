@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doomclock.domain.countdown import Tick
+from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.mechanics.blades import CLOCK, Clock, ClockCompleted, ClockEvent, ClockStarted, ClockTicked
 from doomclock.projections.presentation.elements import Button, Meter
 from doomclock.projections.presentation.phrases import at_stage, count

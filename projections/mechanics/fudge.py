@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doomclock.domain.countdown import Roll, Tick
+from doomclock.domain.kernel.countdown import Roll, Tick
 from doomclock.domain.mechanics.fudge import (
     FUDGE,
     Fudge,

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from doomclock.domain.night import (
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.shared.night import (
     NIGHTS,
     EndSession,
     Night,
@@ -13,7 +14,6 @@ from doomclock.domain.night import (
     SessionStarted,
     StartSession,
 )
-from doomclock.domain.state import Table
 from doomclock.projections.presentation.elements import Button, Mark
 from doomclock.projections.presentation.phrases import because, stop
 from doomclock.projections.presentation.view import PartView
@@ -52,7 +52,7 @@ def describe(night: ShownSession | None) -> tuple[str, ...]:
     return (night_title(night["number"], night["title"]),) if night else ()
 
 
-def buttons(table: Table) -> Iterator[Button]:
+def buttons(table: TableState) -> Iterator[Button]:
     if table.part(Night).phase == "open":
         yield Button("End game night", EndSession())
     else:

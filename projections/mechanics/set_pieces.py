@@ -4,11 +4,11 @@ from typing import TypedDict
 
 from msgspec.structs import fields
 
-from doomclock.domain import set_pieces as kept
-from doomclock.domain.countdown import ENDS
-from doomclock.domain.history import Written
-from doomclock.domain.record import read_command
-from doomclock.domain.values import listed
+from doomclock.domain.aggregate import set_pieces as kept
+from doomclock.domain.kernel.countdown import ENDS
+from doomclock.domain.kernel.values import listed
+from doomclock.domain.log.record import read_command
+from doomclock.domain.shared.corrections import Written
 from doomclock.projections.presentation.elements import Button
 from doomclock.projections.presentation.phrases import because, stop
 from doomclock.projections.presentation.view import PartView

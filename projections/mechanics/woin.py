@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from math import comb
 
-from doomclock.domain.countdown import Roll, Tick
+from doomclock.domain.kernel.countdown import Roll, Tick
+from doomclock.domain.kernel.values import listed
 from doomclock.domain.mechanics.woin import (
     POOL,
     REMOVED_FROM,
@@ -18,7 +19,6 @@ from doomclock.domain.mechanics.woin import (
     Speed,
     StartPool,
 )
-from doomclock.domain.values import listed
 from doomclock.projections.presentation.chance import Chance, Chances, Outcomes
 from doomclock.projections.presentation.elements import Button, Meter, Override
 from doomclock.projections.presentation.phrases import at_stage, count

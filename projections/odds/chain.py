@@ -6,11 +6,11 @@ from functools import reduce
 from math import inf
 from typing import NamedTuple
 
-from doomclock.domain.countdown import ENDS, CountdownEvent, Roll, StatusChanged
-from doomclock.domain.dice import NO_DICE
-from doomclock.domain.messages import Command
-from doomclock.domain.rulebook import KINDS
-from doomclock.domain.state import RUNNING, Countdown
+from doomclock.domain.aggregate.rulebook import KINDS
+from doomclock.domain.kernel.context import PREVIEW
+from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Roll, StatusChanged
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.state import RUNNING, Countdown
 from doomclock.projections.presentation.chance import Chance, Chances, too_many_ways
 
 FIRED = "fired"
@@ -63,7 +63,7 @@ def _dice(command: Command) -> int:
 
 def _play(countdown: Countdown, command: Command) -> Countdown | str:
     kind = KINDS[type(countdown)]
-    events = kind.play(countdown, command, NO_DICE)
+    events = kind.play(countdown, command, PREVIEW)
     for event in events:
         if isinstance(event, StatusChanged):
             return event.status

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from doomclock.domain.messages import Event
+from doomclock.domain.kernel.messages import Event
 from doomclock.projections.mechanics import KIND_VIEWS
 from doomclock.projections.presentation.chance import Chance, Chances, Results
 

@@ -3,10 +3,10 @@
 from itertools import islice
 from typing import NamedTuple
 
-from doomclock.domain.countdown import Start
-from doomclock.domain.refusal import Refused
-from doomclock.domain.rulebook import KINDS
-from doomclock.domain.state import RUNNING, Countdown, Table
+from doomclock.domain.aggregate.rulebook import KINDS
+from doomclock.domain.kernel.countdown import Start
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
 from doomclock.projections.mechanics import KIND_VIEWS
 from doomclock.projections.odds import solve
 from doomclock.projections.odds.chain import Chain, explore
@@ -60,15 +60,15 @@ def reads_table(start: Start) -> bool:
     return bool(chance and chance.reads_table)
 
 
-def before_play(start: Start, table: Table | None = None) -> Openings:
+def before_play(start: Start, table: TableState | None = None) -> Openings:
     """On an empty board, with whatever else the `table` keeps."""
-    empty = Table(parts=table.parts if table else {})
+    empty = TableState(parts=table.parts if table else {})
     chance = _VIEWS[type(start)].odds
     ways = chance.openings(start) if chance else [(1.0, [start])]
     return [(share, played(empty, commands).find(start.name)) for share, commands in ways]
 
 
-def running_by_chance(table: Table) -> list[tuple[Countdown, Chance]]:
+def running_by_chance(table: TableState) -> list[tuple[Countdown, Chance]]:
     running = (countdown for countdown in table.countdowns.values() if countdown.status in RUNNING)
     return [(countdown, chance) for countdown in running if (chance := _chance(countdown))]
 

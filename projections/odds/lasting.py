@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from math import inf
 
-from doomclock.domain.countdown import Start
+from doomclock.domain.kernel.countdown import Start
 from doomclock.projections.mechanics import KIND_VIEWS
 from doomclock.projections.odds import solve
 from doomclock.projections.odds.chances import Estimates

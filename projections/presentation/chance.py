@@ -8,12 +8,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from doomclock.domain.countdown import Roll, Start
-from doomclock.domain.dice import NO_DICE, Handful
-from doomclock.domain.messages import Command, Event
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Countdown, Table
-from doomclock.domain.table import decide, fold
+from doomclock.domain.aggregate.table import decide, fold
+from doomclock.domain.kernel.context import PREVIEW
+from doomclock.domain.kernel.countdown import Roll, Start
+from doomclock.domain.kernel.dice import Handful
+from doomclock.domain.kernel.messages import Command, Event
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import Countdown, TableState
 
 MAX_FALLS = 5_000
 
@@ -61,10 +62,10 @@ def too_many_ways() -> Refused:
     return Refused("too_large", "It can go too many ways for its odds to be worked out.")
 
 
-def played(table: Table, commands: Iterable[Command]) -> Table:
+def played(table: TableState, commands: Iterable[Command]) -> TableState:
     """Every outcome brings its own faces, so the table's secret is never read."""
     for command in commands:
-        table = fold(table, decide(table, command, NO_DICE))
+        table = fold(table, decide(table, command, PREVIEW))
     return table
 
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
-from doomclock.domain.messages import Command
+from doomclock.domain.kernel.messages import Command
 
 
 class Meter(NamedTuple):

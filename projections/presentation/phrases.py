@@ -1,6 +1,6 @@
 """Turns of phrase that several mechanics' sentences share."""
 
-from doomclock.domain.stages import Staged
+from doomclock.domain.kernel.stages import Staged
 
 
 def signed(number: int) -> str:

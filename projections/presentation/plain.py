@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from doomclock.domain.countdown import CountdownEvent, Started, StatusChanged
-from doomclock.domain.fields import marked
-from doomclock.domain.messages import Event
-from doomclock.domain.state import Countdown
+from doomclock.domain.kernel.countdown import CountdownEvent, Started, StatusChanged
+from doomclock.domain.kernel.fields import marked
+from doomclock.domain.kernel.messages import Event
+from doomclock.domain.kernel.state import Countdown
 from doomclock.projections.presentation.elements import Mark, Meter
 from doomclock.projections.presentation.phrases import stop
 

@@ -1,11 +1,11 @@
 """The sentences of the events that every kind of countdown shares, and of those about the log."""
 
-from doomclock.domain.countdown import Cleared, Halted, Paused, Renamed, Resumed, SharedEvent, VisibilityChanged
-from doomclock.domain.history import Amended, HistoryEvent, Redone, Rewound, Undone
-from doomclock.domain.interval import Stabilised
-from doomclock.domain.secrecy import Appeared, ChangedBehindTheVeil, StandIn, Vanished
-from doomclock.domain.stages import StageEvent, StageReached, StageSet
-from doomclock.domain.state import Table
+from doomclock.domain.kernel.countdown import Cleared, Halted, Paused, Renamed, Resumed, SharedEvent, VisibilityChanged
+from doomclock.domain.kernel.stages import StageEvent, StageReached, StageSet
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.secrecy.audience import Appeared, ChangedBehindTheVeil, StandIn, Vanished
+from doomclock.domain.shared.corrections import Amended, HistoryEvent, Redone, Rewound, Undone
+from doomclock.domain.shared.interval import Stabilised
 from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.elements import Mark
 from doomclock.projections.presentation.phrases import stop
@@ -55,7 +55,7 @@ def tell(event: AnyShared, _: str | None) -> str:
             return f"Record {event.record} is {'amended' if event.now else 'struck'}."
 
 
-def aside(event: AnyShared, _: Table) -> str:
+def aside(event: AnyShared, _: TableState) -> str:
     return stop(f"It was {event.was}") if isinstance(event, Renamed) else ""
 
 

@@ -10,11 +10,11 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, field, structs, to_builtins
 
-from doomclock.domain.countdown import Roll
-from doomclock.domain.fields import marked
-from doomclock.domain.mechanic import Kind, Rules
-from doomclock.domain.messages import Command
-from doomclock.domain.state import Countdown, Part, Table
+from doomclock.domain.kernel.countdown import Roll
+from doomclock.domain.kernel.fields import marked
+from doomclock.domain.kernel.mechanic import CountdownMechanic, TableMechanic
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.state import Countdown, TablePart, TableState
 from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.chance import Chance, every_fall
 from doomclock.projections.presentation.elements import Button, Flow, Listing, Mark, Meter, Override, Prompt
@@ -45,7 +45,7 @@ class Voice(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     """
 
     tell: Callable[[Any, str | None], str] = plain.tell
-    aside: Callable[[Any, Table], str] = lambda event, table: ""
+    aside: Callable[[Any, TableState], str] = lambda event, table: ""
     mark: Callable[[Any], Mark | None] = plain.mark
     tallies: Callable[[Any], Iterable[tuple[str, int]]] = _nothing
     overrides: Callable[[Any], Iterable[Override]] = _nothing
@@ -55,7 +55,7 @@ class Voice(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 class View(Voice, frozen=True, kw_only=True):
     """`prompts` are panels for a player's seat, and `colours` those of its meters in a terminal."""
 
-    mechanic: Kind[Any] | Rules
+    mechanic: CountdownMechanic[Any] | TableMechanic
     prompts: Callable[[str], Iterable[Prompt]] = _nothing
     colours: Mapping[str, str] = field(default_factory=dict)
 
@@ -67,7 +67,7 @@ class KindView(View, Generic[C], frozen=True, kw_only=True):
     players' own. One with `spoilers` has words and endings that no seat's button may foretell.
     """
 
-    mechanic: Kind[C]
+    mechanic: CountdownMechanic[C]
     meters: Callable[[C], tuple[Meter, ...]] = plain.meters
     describe: Callable[[C], str] = plain.describe
     buttons: Callable[[C], Iterable[Button]] | None = None
@@ -89,7 +89,7 @@ class PartView(View, Generic[B], frozen=True, kw_only=True):
     Each of its `odds` is a named question about the players' next roll of so many dice.
     """
 
-    mechanic: Rules
+    mechanic: TableMechanic
     key: str
     title: str
     shape: Any
@@ -98,25 +98,25 @@ class PartView(View, Generic[B], frozen=True, kw_only=True):
     describe: Callable[[B], tuple[str, ...]] = _nothing
     meters: Callable[[B], tuple[Meter, ...]] = _nothing
     lists: Callable[[B], Iterable[Listing]] = _nothing
-    buttons: Callable[[Table], Iterable[Button]] | None = None
-    players: Callable[[Table], Iterable[str]] = _nothing
-    filled: Callable[[Table], Iterable[Command]] = _nothing
-    odds: Mapping[str, Callable[[Table, int], Shown | None]] = field(default_factory=dict)
+    buttons: Callable[[TableState], Iterable[Button]] | None = None
+    players: Callable[[TableState], Iterable[str]] = _nothing
+    filled: Callable[[TableState], Iterable[Command]] = _nothing
+    odds: Mapping[str, Callable[[TableState, int], Shown | None]] = field(default_factory=dict)
 
     def lines(self, shown: B) -> tuple[str, ...]:
         """What it describes and what it lists, for a reader that has only text."""
         lists = (listing for listing in self.lists(shown) if listing.items)
         return (*self.describe(shown), *(f"{each.title}: {', '.join(i.text for i in each.items)}" for each in lists))
 
-    def of(self, table: Table) -> B:
+    def of(self, table: TableState) -> B:
         return self.show(table.part(self.mechanic.part))
 
     @staticmethod
-    def plain(rules: Rules) -> "PartView[Shown | None]":
+    def plain(rules: TableMechanic) -> "PartView[Shown | None]":
         """Null until it is used, and then its marked fields."""
         fields = (*marked(rules.part, "public"), *marked(rules.part, "gm"))
 
-        def show(part: Part) -> Shown | None:
+        def show(part: TablePart) -> Shown | None:
             shown, unused = to_builtins(part), structs.asdict(rules.part())
             used = any(getattr(part, name) != unused[name] for name in fields if name in shown)
             return {name: shown[name] for name in fields if name in shown} if used else None

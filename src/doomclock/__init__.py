@@ -9,7 +9,7 @@ These three names are the whole public API. The subpackages may change from one 
 
 from typing import TYPE_CHECKING
 
-from doomclock.domain.refusal import Refused
+from doomclock.domain.kernel.refusal import Refused
 
 if TYPE_CHECKING:
     from doomclock.adapters.library import Reply, Table

@@ -7,7 +7,7 @@ import pty
 import sqlite3
 import subprocess
 
-from doomclock.domain.record import digest
+from doomclock.domain.log.record import digest
 from tests.support.logs import forged, played, saved
 from tests.support.processes import DOOMCLOCK, cli, cli_json
 

@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 
 from doomclock import Refused, Table
-from doomclock.adapters.stores.sqlite import backups
-from doomclock.adapters.stores.sqlite.backups import backups_of
+from doomclock.adapters.outbound.stores.sqlite import backups
+from doomclock.adapters.outbound.stores.sqlite.backups import backups_of
 from tests.support.processes import cli, cli_json, needs_posix, until
 
 

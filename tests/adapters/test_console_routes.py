@@ -2,11 +2,11 @@
 
 import pytest
 
-from doomclock.adapters.language.parse import VERBS, parse
-from doomclock.adapters.language.usage import help_for
-from doomclock.adapters.web.console import ROUTES, TIMELINE_PAGE
-from doomclock.domain.record import written
-from doomclock.domain.set_pieces import NOT_IN_A_PIECE, Prepared
+from doomclock.adapters.inbound.http.console import ROUTES, TIMELINE_PAGE
+from doomclock.adapters.inbound.language.parse import VERBS, parse
+from doomclock.adapters.inbound.language.usage import help_for
+from doomclock.domain.aggregate.set_pieces import NOT_IN_A_PIECE, Prepared
+from doomclock.domain.log.record import written
 from doomclock.projections.mechanics import set_pieces
 from tests.support.serving import Serving
 

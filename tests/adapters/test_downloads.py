@@ -6,10 +6,11 @@ from urllib.parse import unquote
 
 import pytest
 
-from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.exports.formats import Order, write_recap
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM
+from doomclock.adapters.application.history import History
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.exports.formats import Order, write_recap
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.principal import GM
 from tests.support.games import seeded_service
 from tests.support.logs import played, recap
 from tests.support.serving import Serving
@@ -78,11 +79,11 @@ def test_commands_are_answered_all_through_a_long_export():
     async def run():
         store = await SqliteStore.open(None)
         await store.append("main", 0, lines)
-        await (repository := Repository(store, "main")).refresh()
+        history = await History.of(store, "main")
         service, out = seeded_service(store), io.BytesIO()
-        export, answered = asyncio.create_task(write_recap(Order("csv"), repository, out)), 0
+        export, answered = asyncio.create_task(write_recap(Order("csv"), history, out)), 0
         while not export.done():
-            answered += (await service.commands.answer("main", "note meanwhile", GM))["ok"]
+            answered += (await reply_to(service, "main", "note meanwhile", GM))["ok"]
             await asyncio.sleep(0)
         await store.close()
         return answered, out.getvalue()

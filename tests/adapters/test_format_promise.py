@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import doomclock
-from doomclock.domain.dice import Dice
-from doomclock.domain.record import EVENTS, digest
+from doomclock.domain.kernel.dice import Dice
+from doomclock.domain.log.record import EVENTS, digest
 from tests.support.logs import audit, forged, played, saved
 from tests.support.processes import cli
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
-MANUAL = Path(__file__).parents[2] / "docs" / "log-format.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "log-format.md"
 HEADS = {
     "v1": "d7acc2e1c9234ee3d5f3d264ff29afd32e85fd9522e02328257a8f87ff5532ed",
     "v1.1": "d7693452e34660674a1a8323c81684a6bfff7743a6e69420c0e82505ad038ee0",

@@ -7,8 +7,9 @@ import pytest
 from doomclock import Refused
 from doomclock.adapters.application import idempotency, snapshots
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.language.parse import parse
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.domain.kernel.principal import GM
 from tests.support.games import play, random_lines, with_service
 
 
@@ -118,12 +119,10 @@ def test_the_loser_of_a_race_catches_up_and_decides_again():
         for line in ("cohort Ash", "scenario start", "event start"):
             await first.commands.submit("main", parse(line), GM)
         await second.queries.board("main")
-        spends = [await service.commands.answer("main", "add dice", GM) for service in (first, second)]
-        await first.commands.answer("main", "gain destiny", GM)
-        stale_refusal = await second.commands.answer("main", "add dice", GM)
-        gains = await asyncio.gather(
-            *(service.commands.answer("main", "gain doom", GM) for service in (first, second) * 5)
-        )
+        spends = [await reply_to(service, "main", "add dice", GM) for service in (first, second)]
+        await reply_to(first, "main", "gain destiny", GM)
+        stale_refusal = await reply_to(second, "main", "add dice", GM)
+        gains = await asyncio.gather(*(reply_to(service, "main", "gain doom", GM) for service in (first, second) * 5))
         return [reply["ok"] for reply in (*spends, stale_refusal)], sorted(
             reply["board"]["tides"]["doom"] for reply in gains
         )
@@ -156,13 +155,13 @@ class Counting:
 def test_opening_undoing_and_looking_back_read_a_few_blocks_at_any_age():
     async def work(service):
         for n in range(3000):
-            await service.commands.answer("main", "undo" if n % 7 == 6 else f"note {n}", GM)
+            await reply_to(service, "main", "undo" if n % 7 == 6 else f"note {n}", GM)
         read = []
         for use in (
             lambda s: s.queries.board("main"),
             lambda s: s.queries.board("main", at=1500),
-            lambda s: s.commands.answer("main", "undo", GM),
-            lambda s: s.commands.answer("main", "rewind 700", GM),
+            lambda s: reply_to(s, "main", "undo", GM),
+            lambda s: reply_to(s, "main", "rewind 700", GM),
         ):
             await use(Service(store := Counting(service.store)))
             read.append(store.records)
@@ -222,5 +221,5 @@ def test_losing_to_a_writer_that_has_not_finished_is_waited_out_but_not_for_ever
             return next(attempts) >= losses and await self.store.append(*arguments)
 
     attempts = count()
-    reply = with_service(lambda service: Service(Contested(service.store)).commands.answer("main", "note x", GM))
+    reply = with_service(lambda service: reply_to(Service(Contested(service.store)), "main", "note x", GM))
     assert reply.get("error", {}).get("code") == outcome

@@ -12,9 +12,9 @@ import pytest
 from starlette.requests import Request
 from websockets.exceptions import ConnectionClosed
 
-from doomclock.adapters.web import access
-from doomclock.adapters.web.connections import MAX_CONNECTIONS, MAX_PIPELINED
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.http import access
+from doomclock.adapters.inbound.http.connections import MAX_CONNECTIONS, MAX_PIPELINED
+from doomclock.domain.kernel.refusal import Refused
 from tests.support.floods import needs_linux, stopped_clock, withstands
 from tests.support.serving import TOKEN, Serving
 

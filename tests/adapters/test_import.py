@@ -8,8 +8,8 @@ from functools import cache
 
 import pytest
 
-from doomclock.adapters.nats import subjects
-from doomclock.adapters.stores.sqlite import SqliteStore
+from doomclock.adapters.inbound.nats import subjects
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from tests.support import nats
 from tests.support.games import random_lines
 from tests.support.logs import forged, played, saved

@@ -9,11 +9,12 @@ import pytest
 from nats.errors import Error
 
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.jetstream import store as jetstream
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location
-from doomclock.domain.principal import GM
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.jetstream import store as jetstream
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
 from tests.support import nats
 from tests.support.processes import until
 
@@ -49,7 +50,7 @@ def lines(start, stop):
 
 def test_the_records_are_on_the_tables_subject_and_the_rest_in_a_bucket(server):
     async def play(store):
-        await Service(store).commands.answer("crypt", "scene Bridge d6", GM)
+        await reply_to(Service(store), "crypt", "scene Bridge d6", GM)
         await store.put("seat.crypt.ash", b"Ash")
         return await store.read("crypt", 0, 2)
 

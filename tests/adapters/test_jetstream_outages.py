@@ -7,11 +7,12 @@ import shutil
 import pytest
 
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.jetstream.api import ATTEMPT
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location
-from doomclock.domain.principal import GM
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.jetstream.api import ATTEMPT
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
 from tests.support import nats
 from tests.support.processes import needs_posix, until
 
@@ -42,12 +43,12 @@ def test_a_command_that_was_given_up_on_and_then_stored_is_not_played_again(serv
     async def run():
         async with open_store(Location(server.url)) as store:
             service = Service(store, patience=0.5)
-            while not (await service.commands.answer("main", "note one id=a", GM))["ok"]:
+            while not (await reply_to(service, "main", "note one id=a", GM))["ok"]:
                 pass
             server.pause()
-            unknown = await service.commands.answer("main", "scene Bridge d6 id=b", GM)
+            unknown = await reply_to(service, "main", "scene Bridge d6 id=b", GM)
             server.resume()
-            while not (retried := await service.commands.answer("main", "scene Bridge d6 id=b", GM))["ok"]:
+            while not (retried := await reply_to(service, "main", "scene Bridge d6 id=b", GM))["ok"]:
                 assert retried["error"]["code"] == "unavailable"
             return unknown["error"], retried["seq"], retried["board"]["seq"]
 

@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doomclock import Refused
-from doomclock.adapters.language.complete import complete
-from doomclock.adapters.language.parse import VERBS, parse, table_name
-from doomclock.adapters.language.spelling import spell
-from doomclock.adapters.language.usage import help_for
-from doomclock.adapters.language.words import quote
+from doomclock.adapters.inbound.language.complete import complete
+from doomclock.adapters.inbound.language.parse import VERBS, parse
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.inbound.language.usage import help_for
+from doomclock.adapters.inbound.language.words import quote
+from doomclock.domain.kernel.values import table_name
 from tests.support.games import EVERY_EVENT
 
 

@@ -6,13 +6,13 @@ import msgspec
 import pytest
 
 from doomclock import Refused
-from doomclock.adapters.language.complete import complete
-from doomclock.adapters.language.parse import VERBS, parse
-from doomclock.adapters.language.spelling import spell
-from doomclock.adapters.language.usage import usage
-from doomclock.domain.countdown import Start
-from doomclock.domain.messages import Command
-from doomclock.domain.values import Line, Name, SparseLine
+from doomclock.adapters.inbound.language.complete import complete
+from doomclock.adapters.inbound.language.parse import VERBS, parse
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.inbound.language.usage import usage
+from doomclock.domain.kernel.countdown import Start
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.values import Line, Name, SparseLine
 
 
 class Mend(Command, frozen=True, tag="mend"):

@@ -7,9 +7,9 @@ import msgspec
 import pytest
 
 from doomclock import Refused
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.language.spelling import spell
-from doomclock.domain.values import bare, fold
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.domain.kernel.values import bare, name_key
 
 MARKS = ["«»", "»«", "»»", "‹›", "„“", "„”", "‚‘", "‘’", "''", "「」", "『』", "《》", "＂＂", "``"]
 
@@ -225,4 +225,4 @@ def test_a_name_keeps_the_invisible_characters_that_shape_it(name):
 
 
 def test_bare_drops_what_fold_must_keep_for_stored_logs():
-    assert (bare("ALA\xadRM\u200d"), fold("ALA\xadRM")) == ("alarm", "ala\xadrm")
+    assert (bare("ALA\xadRM\u200d"), name_key("ALA\xadRM")) == ("alarm", "ala\xadrm")

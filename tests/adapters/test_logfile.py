@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from doomclock.adapters.archive import logfile
+from doomclock.adapters.outbound.archive import logfile
 from tests.support.logs import audit, played
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import doomclock
-from doomclock.domain import amendment
-from doomclock.domain.principal import Principal
+from doomclock.domain.kernel.principal import Principal
+from doomclock.domain.log import amendment
 from tests.support.logs import audit, forged, recap
 from tests.support.processes import cli, cli_json
 
@@ -16,7 +16,7 @@ BRIDGE = ("scene Bridge d8", "test Bridge failure by=Ash", "clock Alarm 4", "tic
 
 
 def rolls(table):
-    events = ((moment.record.seq, event) for moment in table.story() for event in moment.record.events)
+    events = ((transition.record.seq, event) for transition in table.story() for event in transition.record.events)
     return {(seq, event.name): (cast.throw.nth, cast.faces) for seq, event in events if (cast := event.cast())}
 
 

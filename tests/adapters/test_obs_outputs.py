@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from doomclock.adapters.obs.outputs import Found, Outputs
-from doomclock.adapters.obs.target import Target, address
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.obs.outputs import Found, Outputs
+from doomclock.adapters.outbound.obs.target import Target, address
+from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import EVENING
 
 

@@ -8,9 +8,9 @@ from statistics import fmean, stdev
 
 import pytest
 
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.principal import GM
 from doomclock.projections.odds.chances import Estimates
 from doomclock.projections.odds.countdown import before_play, chance_of, odds
 from tests.support.games import seeded_service

@@ -10,15 +10,15 @@ from starlette.applications import Starlette
 from starlette.responses import Response
 from starlette.routing import Route
 
-from doomclock.adapters.language.parse import VERBS, parse
-from doomclock.adapters.language.usage import help_for
-from doomclock.adapters.web import access, permissions, server
-from doomclock.adapters.web.live import Audience
-from doomclock.adapters.web.permissions import CALLERS, ROUTES, TABLE
-from doomclock.domain import seat
-from doomclock.domain.countdown import Move
-from doomclock.domain.principal import Principal
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.http import access, permissions, server
+from doomclock.adapters.inbound.http.live import Audience
+from doomclock.adapters.inbound.http.permissions import CALLERS, ROUTES, TABLE
+from doomclock.adapters.inbound.language.parse import VERBS, parse
+from doomclock.adapters.inbound.language.usage import help_for
+from doomclock.domain.kernel.countdown import Move
+from doomclock.domain.kernel.principal import Principal
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.secrecy import roles
 from tests.support.serving import TOKEN, Serving, bearer
 
 ROLES = ("player", "crew", "gm")
@@ -72,7 +72,9 @@ def test_every_route_has_a_row_and_every_row_a_route():
         for route in server.routes(Audience())
         for method in getattr(route, "methods", None) or ["GET"]
     }
-    assert served == {name.partition("?")[0] for name in ROUTES}, "each needs a row in adapters/web/permissions.py"
+    assert served == {name.partition("?")[0] for name in ROUTES}, (
+        "each needs a row in adapters/inbound/http/permissions.py"
+    )
 
 
 @pytest.mark.parametrize("name", [name for name in ROUTES if name != "GET live"])
@@ -132,13 +134,13 @@ def test_a_command_is_played_by_the_roles_that_it_names_and_no_others(service, v
     service.do(*((LUCK, "track Luck Luck") if verb == "move" else [f'clock "{name}" 4 owner=A']), table=table)
     for caller, token in seated(service, table).items():
         response = service.post(line, table, token)
-        may = caller == "host" or seat.may(caller, command)
+        may = caller == "host" or roles.may(caller, command)
         assert (response.status_code not in (401, 403)) == may, (caller, response.text)
         assert may or response.json()["error"]["code"] == "forbidden"
 
 
 def test_no_role_gains_a_command_unnoticed():
-    player, crew = ({command.verb() for command in seat.commands_of(role)} for role in ("player", "crew"))
+    player, crew = ({command.verb() for command in roles.commands_of(role)} for role in ("player", "crew"))
     assert player == {"add dice", "card", "move", "roll", "tick", "trait", "use"}
     the_gms = (
         "track rename stage define undo redo rewind amend strike reveal veil hide prepare begin when discard cue clock"

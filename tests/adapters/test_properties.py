@@ -5,10 +5,11 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doomclock.adapters.application.repository import Repository
+from doomclock.adapters.application.history import History
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.subscription import Change
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.domain.kernel.principal import GM
 from doomclock.projections.boards import gm
 from tests.support.games import play, random_lines, with_service
 
@@ -24,16 +25,16 @@ def accepted(lines):
 def test_a_replay_of_the_log_equals_what_was_live(seed):
     async def work(service):
         replies = [
-            reply
-            for line in random_lines(seed, 200)
-            if (reply := await service.commands.answer("main", line, GM))["ok"]
+            reply for line in random_lines(seed, 200) if (reply := await reply_to(service, "main", line, GM))["ok"]
         ]
         at = random.Random(seed).randrange(len(replies))
         assert await Service(service.store).queries.board("main", at=at + 1) == replies[at]["board"]
         for key in await service.store.keys("snapshot."):
             await service.store.delete(key)
-        await (repository := Repository(service.store, "main")).refresh()
-        replayed = [(Change("main", moment).gm_board, gm.events(moment)) async for moment in repository.replay()]
+        history = await History.of(service.store, "main")
+        replayed = [
+            (Change("main", transition).gm_board, gm.events(transition)) async for transition in history.replay()
+        ]
         assert replayed == [(reply["board"], reply["events"]) for reply in replies]
 
     with_service(work)

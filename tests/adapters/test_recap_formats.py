@@ -11,9 +11,9 @@ from itertools import pairwise
 import pytest
 import webvtt
 
-from doomclock.adapters.exports import typed_times
-from doomclock.adapters.exports.timing import Timing
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.exports import typed_times
+from doomclock.adapters.outbound.exports.timing import Timing
+from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import EVENING, random_lines
 from tests.support.logs import forged, played, recap, saved
 from tests.support.processes import cli

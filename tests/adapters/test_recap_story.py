@@ -8,8 +8,8 @@ from datetime import timedelta
 
 import pytest
 
-from doomclock.adapters.exports.timekeeping import LOOKAHEAD, mended
-from doomclock.domain.record import digest
+from doomclock.adapters.outbound.exports.timekeeping import LOOKAHEAD, mended
+from doomclock.domain.log.record import digest
 from tests.support.games import EVENING
 from tests.support.logs import audit, forged, played, recap
 from tests.support.stories import story

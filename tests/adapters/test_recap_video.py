@@ -12,10 +12,10 @@ import opentimelineio as otio
 import pytest
 import webvtt
 
-from doomclock.adapters.exports import typed_times
-from doomclock.adapters.exports.timing import Timing
-from doomclock.adapters.obs.recordings import Pause, Recording
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.exports import typed_times
+from doomclock.adapters.outbound.exports.timing import Timing
+from doomclock.adapters.outbound.obs.recordings import Pause, Recording
+from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import EVENING
 from tests.support.logs import forged, played, saved
 from tests.support.processes import cli, needs_posix

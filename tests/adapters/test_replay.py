@@ -12,7 +12,7 @@ import nats
 import pytest
 from websockets.sync.client import connect
 
-from doomclock.adapters.exports.playback import Pace
+from doomclock.adapters.outbound.exports.playback import Pace
 from tests.support import nats as nats_servers
 from tests.support.games import EVENING, random_lines
 from tests.support.logs import forged, played, saved

@@ -13,10 +13,10 @@ from functools import cache
 import pytest
 from click.testing import CliRunner
 
-from doomclock.adapters.archive.salvage import salvaged
 from doomclock.adapters.cli.main import doomclock
-from doomclock.adapters.stores.sqlite import SqliteStore, backups
-from doomclock.domain.record import digest
+from doomclock.adapters.outbound.archive.salvage import salvaged
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore, backups
+from doomclock.domain.log.record import digest
 from tests.support.logs import played
 from tests.support.processes import cli, needs_posix
 
@@ -154,7 +154,7 @@ def test_with_no_room_to_write_a_byte_the_whole_log_still_comes_out(store):
 def test_a_killed_export_leaves_nothing_and_an_old_draft_is_cleared(tmp_path):
     (old := tmp_path / ".doomclock-0123abcd.part").touch()
     os.utime(old, (0, 0))
-    code = """import os, pathlib; from doomclock.adapters.system import drafts
-with drafts.written(pathlib.Path("log.jsonl"), 0o600) as out: out.write(bytes(99999)); os.kill(os.getpid(), 9)"""
+    code = """import os, pathlib; from doomclock.adapters.outbound.files import atomic
+with atomic.written(pathlib.Path("log.jsonl"), 0o600) as out: out.write(bytes(99999)); os.kill(os.getpid(), 9)"""
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == -9
     assert list(tmp_path.iterdir()) == []

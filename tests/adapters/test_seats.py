@@ -7,8 +7,8 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.opening import open_store
 from tests.support.processes import cli, cli_json
 from tests.support.serving import TOKEN, Serving, bearer
 

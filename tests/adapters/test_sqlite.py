@@ -11,9 +11,10 @@ from contextlib import closing
 import pytest
 
 from doomclock import Refused
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.stores.sqlite import SqliteStore, database, files
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore, database, files
+from doomclock.domain.kernel.principal import GM
 from tests.support.games import play, with_service
 from tests.support.processes import DOOMCLOCK, cli, cli_json, needs_posix
 
@@ -141,12 +142,12 @@ def test_tables_that_play_at_once_share_commits_and_none_is_answered_early(store
     async def work(service):
         async def table(name):
             for seq in range(2, 22):
-                assert (await service.commands.answer(name, "note x", GM))["seq"] == seq
+                assert (await reply_to(service, name, "note x", GM))["seq"] == seq
                 assert run_sql(store_path, f"SELECT max(seq) FROM records WHERE name = '{name}'") == [(seq,)]
 
         names = [f"t{n}" for n in range(16)]
         for name in names:
-            await service.commands.answer(name, "note x", GM)
+            await reply_to(service, name, "note x", GM)
         commits = commits_of(service.store)
         await asyncio.gather(*map(table, names))
         return len(commits)

@@ -11,8 +11,9 @@ from contextlib import closing
 import pytest
 
 from doomclock import Refused, Table
-from doomclock.adapters.stores.sqlite import database
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.sqlite import database
+from doomclock.domain.kernel.principal import GM
 from tests.support.games import play, with_service
 from tests.support.processes import cli_json, needs_posix
 
@@ -53,11 +54,11 @@ def played(store_path):
 )
 def test_a_harmed_store_fails_its_check_and_acknowledges_nothing(played, harm, saying):
     async def work(service):
-        assert (await service.commands.answer("main", "note sound", GM))["ok"]
+        assert (await reply_to(service, "main", "note sound", GM))["ok"]
         await service.store.check()
         harm(played)
         for table in ("main", "new"):
-            assert (await service.commands.answer(table, "note lost", GM))["error"]["code"] == "unavailable"
+            assert (await reply_to(service, table, "note lost", GM))["error"]["code"] == "unavailable"
         with pytest.raises(Refused, match=saying):
             await service.store.check()
 
@@ -74,19 +75,19 @@ def test_a_moved_store_takes_its_records_along_and_plays_on_once_it_is_back(play
     moved = played.with_name("moved.db")
 
     async def work(service):
-        await service.commands.answer("main", "goal Vault d8", GM)
+        await reply_to(service, "main", "goal Vault d8", GM)
         played.rename(moved)
-        assert "moved or deleted" in (await service.commands.answer("main", "tick Vault", GM))["error"]["message"]
+        assert "moved or deleted" in (await reply_to(service, "main", "tick Vault", GM))["error"]["message"]
         assert cli_json("board", "--store", shutil.copy(moved, played.with_name("copy.db")))["seq"] == 21
         moved.rename(played)
-        assert (await service.commands.answer("main", "tick Vault", GM))["seq"] == 22
+        assert (await reply_to(service, "main", "tick Vault", GM))["seq"] == 22
 
     with_service(work, played)
 
 
 def test_an_idle_service_saves_the_records_of_a_deleted_wal_before_it_can_be_killed(played):
     async def work(service):
-        await service.commands.answer("main", "note newest", GM)
+        await reply_to(service, "main", "note newest", GM)
         following = asyncio.ensure_future(anext(await service.store.follow()))
         beside(played, "-wal").unlink()
         await asyncio.sleep(0)
@@ -140,11 +141,11 @@ def test_a_disk_that_refused_a_write_fails_the_check_until_it_takes_one(played):
     import resource
 
     async def work(service):
-        await service.commands.answer("main", "note x", GM)
+        await reply_to(service, "main", "note x", GM)
         usual = resource.getrlimit(resource.RLIMIT_FSIZE)
         resource.setrlimit(resource.RLIMIT_FSIZE, (beside(played, "-wal").stat().st_size, usual[1]))
         try:
-            assert not (await service.commands.answer("main", "note x", GM))["ok"]
+            assert not (await reply_to(service, "main", "note x", GM))["ok"]
             with pytest.raises(Refused, match="full or failing"):
                 await service.store.check()
         finally:

@@ -8,13 +8,14 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from doomclock.adapters.application.ports import ImportEnd
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.stores.store import ImportEnd
-from doomclock.adapters.system.location import Location
-from doomclock.domain.principal import GM
-from doomclock.domain.record import MAX_RECORD_BYTES
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.log.record import MAX_RECORD_BYTES
 from tests.support import nats
 from tests.support.games import play, random_lines, seeded_service
 
@@ -206,7 +207,7 @@ async def test_writers_of_one_key_all_succeed(a, b, c):
 @contract
 async def test_services_that_share_a_table_play_each_id_once(a, b, c):
     async def player(service):
-        return [(await service.commands.answer("main", f"note {n} id=n{n}", GM))["seq"] for n in range(30)]
+        return [(await reply_to(service, "main", f"note {n} id=n{n}", GM))["seq"] for n in range(30)]
 
     assert await asyncio.gather(*(player(Service(store)) for store in (a, b, c))) == [list(range(1, 31))] * 3
 
@@ -215,17 +216,17 @@ async def test_services_that_share_a_table_play_each_id_once(a, b, c):
 async def test_a_retry_is_played_once_though_its_original_is_heard_of_while_the_ids_are_read(a, b):
     first, second = Service(a), Service(b)
     for line in ("clock Alarm 8", "tick Alarm"):
-        await first.commands.answer("main", line, GM)
+        await reply_to(first, "main", line, GM)
     read, originals = b.read, []
 
     async def overtaken(*arguments):
         b.read = read
-        originals.append(await first.commands.answer("main", "tick Alarm id=once", GM))
+        originals.append(await reply_to(first, "main", "tick Alarm id=once", GM))
         await second.queries.heard_of("main", await a.last("main"))
         return await read(*arguments)
 
     b.read = overtaken
-    retry = await second.commands.answer("main", "tick Alarm id=once", GM)
+    retry = await reply_to(second, "main", "tick Alarm id=once", GM)
     assert [retry["seq"], originals[0]["seq"], (await first.queries.board("main"))["seq"]] == [3, 3, 3]
 
 
@@ -233,12 +234,12 @@ async def test_a_retry_is_played_once_though_its_original_is_heard_of_while_the_
 async def test_one_service_amends_what_another_played_and_a_third_follows(a, b, c):
     one, other, late = map(Service, (a, b, c))
     for line in ("clock Alarm 99", "prepare Raid clock Guards 4", "when Alarm ends Raid", *["tick Alarm"] * 70):
-        await one.commands.answer("main", line, GM)
-    amended = await other.commands.answer("main", "amend 1 clock Sirens 70", GM)
+        await reply_to(one, "main", line, GM)
+    amended = await reply_to(other, "main", "amend 1 clock Sirens 70", GM)
     assert [each["name"] for each in amended["board"]["countdowns"]] == ["Sirens", "Guards"]
-    ticked = await one.commands.answer("main", "tick Guards", GM)
+    ticked = await reply_to(one, "main", "tick Guards", GM)
     assert await late.queries.board("main") == ticked["board"]
-    assert (await late.commands.answer("main", "rewind 73", GM))["board"]["countdowns"][0]["ticks"] == 70
+    assert (await reply_to(late, "main", "rewind 73", GM))["board"]["countdowns"][0]["ticks"] == 70
 
 
 def test_a_game_plays_the_same_and_outlives_its_connection(location):
@@ -249,7 +250,7 @@ def test_a_game_plays_the_same_and_outlives_its_connection(location):
         async with open_store(location) as store:
             service = seeded_service(store)
             for line in script:
-                await service.commands.answer("main", line, GM)
+                await reply_to(service, "main", line, GM)
         async with open_store(location, create=False) as store:
             return [await Service(store).queries.board("main", at=board["seq"]) for board in boards[::-9]]
 

@@ -5,16 +5,16 @@ import socket
 import time
 from types import SimpleNamespace
 
-from doomclock.adapters.system import ports
-from doomclock.adapters.system.timers import at_least_a_tick
+from doomclock.adapters.inbound import sockets
+from doomclock.adapters.outbound.stores.sqlite.waits import at_least_a_tick
 
 
 def test_a_port_that_can_be_bound_is_not_free_while_another_program_answers_on_it(monkeypatch):
-    with ports.listen(ports.LOOPBACK, 0) as theirs:
+    with sockets.listen(sockets.LOOPBACK, 0) as theirs:
         port = theirs.getsockname()[1]
-        monkeypatch.setattr(ports, "listen", lambda host, port: socket.socket())  # As on macOS, the bind succeeds.
-        assert not asyncio.run(ports.becomes_free(port))
-    assert asyncio.run(ports.becomes_free(port))
+        monkeypatch.setattr(sockets, "listen", lambda host, port: socket.socket())  # As on macOS, the bind succeeds.
+        assert not asyncio.run(sockets.becomes_free(port))
+    assert asyncio.run(sockets.becomes_free(port))
 
 
 def test_a_poll_outlasts_the_tick_of_a_coarse_clock(monkeypatch):

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from doomclock.adapters.exports import text_files
-from doomclock.adapters.exports.text_files import TextFiles
-from doomclock.domain.state import Table
+from doomclock.adapters.outbound import text_files
+from doomclock.adapters.outbound.text_files import TextFiles
+from doomclock.domain.kernel.state import TableState
 from doomclock.projections.boards import public
 
-EMPTY = public.board("main", 0, Table())
+EMPTY = public.board("main", 0, TableState())
 VEILED = {**EMPTY, "countdowns": [{"name": "Betrayal", "visibility": "veiled", "status": "running"}]}
 
 

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from pytest import approx  # noqa: PT013
 
 from doomclock.adapters.cli.main import doomclock
-from doomclock.adapters.exports.text_files import values
-from doomclock.domain.principal import Principal
+from doomclock.adapters.outbound.text_files import values
+from doomclock.domain.kernel.principal import Principal
 from doomclock.projections import controls
 from doomclock.projections.controls import crew
 from tests.support.serving import TOKEN, Serving, bearer
@@ -46,7 +46,7 @@ def run(store_path):
 
 
 def test_nothing_unreached_is_given_to_a_seat_or_the_audience(table):
-    state = table.change().moment.after
+    state = table.change().transition.after
     yours, _ = controls.for_seat(state, "Ash")
     assert [(each.label, each.does, each.asks) for each in yours[0].controls] == [
         ("Pry", "Mood calm → ?, Clues 0 → 1", False),
@@ -62,7 +62,7 @@ def test_nothing_unreached_is_given_to_a_seat_or_the_audience(table):
 
 
 def test_the_gms_buttons_say_all_that_they_will_do(table):
-    panel = controls.for_countdown(table.change().moment.after.find("X"))
+    panel = controls.for_countdown(table.change().transition.after.find("X"))
     assert [(each.does, each.ending) for each in panel.controls[:3]] == [
         ("The dice decide", ""),
         ("Mood calm → SPOILER-label, Clues 0 → 1", "SPOILER-ending"),

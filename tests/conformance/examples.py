@@ -2,17 +2,18 @@
 
 from typing import NamedTuple
 
-from doomclock.adapters.language.parse import parse
-from doomclock.domain.countdown import AboutCountdown, Start
-from doomclock.domain.dice import Dice
-from doomclock.domain.mechanic import Kind, members
-from doomclock.domain.play import play
-from doomclock.domain.principal import GM
-from doomclock.domain.state import Table
-from doomclock.domain.table import MECHANICS, fold
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.domain.aggregate.table import MECHANICS, fold
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import AboutCountdown, Start
+from doomclock.domain.kernel.dice import Dice
+from doomclock.domain.kernel.mechanic import CountdownMechanic, members
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.play import play
 
 WITH_EVENTS = [mechanic for mechanic in MECHANICS if members(mechanic.events)]
-KINDS = [mechanic for mechanic in MECHANICS if isinstance(mechanic, Kind)]
+KINDS = [mechanic for mechanic in MECHANICS if isinstance(mechanic, CountdownMechanic)]
 SECRET = "ab" * 32
 
 
@@ -27,7 +28,7 @@ def games_of(mechanic):
         return Line(text.strip(), leads_to.strip())
 
     games = [[line(each) for each in example.splitlines() if each.strip()] for example in mechanic.examples]
-    if isinstance(mechanic, Kind):  # Every kind has these rows, so none need spell them out.
+    if isinstance(mechanic, CountdownMechanic):  # Every kind has these rows, so none need spell them out.
         opening, name = opening_of(mechanic, games[0])
         rows = [("pause", "paused"), ("resume", "running"), ("halt", "halted")]
         games.append([*opening, *(Line(f'{verb} "{name}"', status) for verb, status in rows)])
@@ -42,13 +43,13 @@ def opening_of(kind, game):
 
 def walk(mechanic, game):
     """Each line, with its events and the state that it leads to."""
-    table, name = Table(secret=SECRET), None
+    table, name = TableState(secret=SECRET), None
     for origin, line in enumerate(game):
         request = parse(line.text)
-        events = play(table, request.command, Dice(SECRET, origin), GM, request.by)
+        events = play(table, request.command, Context(Dice(SECRET, origin)), GM, request.by)
         table = fold(table, events)
         name = request.command.name if isinstance(request.command, Start | AboutCountdown) else name
-        if isinstance(mechanic, Kind):
+        if isinstance(mechanic, CountdownMechanic):
             countdown = table.look_for(name or "")
             yield line, events, countdown and countdown.status
         else:

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 def python(tmp_path_factory):
     copy = tmp_path_factory.mktemp("copy")
     shutil.copytree(ROOT / "src" / "doomclock", copy / "doomclock")
-    guide = (ROOT / "docs" / "adding-a-mechanic.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "design" / "adding-a-mechanic.md").read_text("utf-8")
     path, code = re.search(r"Save this as `(.*?)`.*?```python\n(.*?)```", guide, re.DOTALL).groups()
     (copy / "doomclock" / path).write_text(code, "utf-8")
 

@@ -12,15 +12,16 @@ from hypothesis.stateful import run_state_machine_as_test as run
 
 from doomclock import Refused
 from doomclock.adapters.application import catching_up
-from doomclock.adapters.language.parse import parse
-from doomclock.domain.countdown import Rename, Start
-from doomclock.domain.dice import AT_THE_START, Dice
-from doomclock.domain.night import EndSession, StartSession
-from doomclock.domain.play import play
-from doomclock.domain.principal import GM
-from doomclock.domain.record import written
-from doomclock.domain.state import Table
-from doomclock.domain.table import fold
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.domain.aggregate.table import fold
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import Rename, Start
+from doomclock.domain.kernel.dice import AT_THE_START, Dice
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.play import play
+from doomclock.domain.log.record import written
+from doomclock.domain.shared.night import EndSession, StartSession
 from doomclock.projections.boards import gm, public
 from tests.conformance.examples import KINDS, WITH_EVENTS, games_of, opening_of
 from tests.support.table import Consumer, PlayedTable, plain
@@ -53,10 +54,10 @@ class SameDice(Dice, frozen=True):
         return self.kept["throws"].pop(0).faces
 
 
-def throws_in(moment):
+def throws_in(transition):
     """The service's rolls, each with the origin that says whose dice they are."""
-    table = moment.before
-    for event in moment.record.events:
+    table = transition.before
+    for event in transition.record.events:
         table = fold(table, [event])
         if (cast := event.cast()) and not cast.physical:
             yield table.countdowns[event.name].origin, cast.throw
@@ -64,9 +65,9 @@ def throws_in(moment):
 
 def rolls_of(table):
     rolls = defaultdict(list)
-    for moment in table.story():
-        for origin, throw in throws_in(moment):
-            rolls[moment.record.seq, origin, throw.nth == AT_THE_START].append(throw)
+    for transition in table.story():
+        for origin, throw in throws_in(transition):
+            rolls[transition.record.seq, origin, throw.nth == AT_THE_START].append(throw)
     return rolls
 
 
@@ -91,10 +92,10 @@ class Game(RuleBasedStateMachine):
 
     def legal(self, first):
         """The first line from that place on that the table would take."""
-        state = self.table.run(self.table.repository.state(self.table.seq))
+        state = self.table.run(self.table.history.state(self.table.seq))
         for line in self.words[first % len(self.words) :] + self.words:
             try:
-                play(state, parse(line).command, Dice("ab", 0), GM)
+                play(state, parse(line).command, Context(Dice("ab", 0)), GM)
             except Refused:
                 continue
             return line
@@ -112,7 +113,7 @@ class Game(RuleBasedStateMachine):
     def travel(self, line, which):
         before = self.table.seq
         if self.table.answer(f"rewind {max(before - which % 12, 0)}" if line == "rewind" else line)["ok"]:
-            self.stories.append(self.stories[self.table.repository.latest.record.base])
+            self.stories.append(self.stories[self.table.history.log.latest.record.base])
 
     @precondition(lambda self: self.stories[-1])
     @rule(which=place, to=st.none() | place, drop=st.booleans())
@@ -138,7 +139,7 @@ class Game(RuleBasedStateMachine):
         gone = {each["seq"] for each in reply["events"][0]["dropped"]}
         assert drop or not gone
         mended = ((n, now if n == seq else line) for n, line in story if n not in gone)
-        records = {moment.record.seq: moment.record for moment in self.table.story()}
+        records = {transition.record.seq: transition.record for transition in self.table.story()}
         self.stories.append(tuple((n, self.followed(records[n], line)) for n, line in mended if line))
         for whose, throws in rolls_of(self.table).items():
             for new, old in zip(throws, rolled[whose], strict=False):
@@ -160,10 +161,13 @@ class Game(RuleBasedStateMachine):
 
     @invariant()
     def the_board_is_that_of_a_fresh_table_that_played_the_mended_story(self):
-        story, fresh = self.table.story(), Table()
-        assert [moment.record.seq for moment in story] == [seq for seq, _ in self.stories[-1]]
-        for moment, (_, line) in zip(story, self.stories[-1], strict=True):
-            dice, request = SameDice(None, 0, {"throws": [each for _, each in throws_in(moment)]}), parse(line)
+        story, fresh = self.table.story(), TableState()
+        assert [transition.record.seq for transition in story] == [seq for seq, _ in self.stories[-1]]
+        for transition, (_, line) in zip(story, self.stories[-1], strict=True):
+            dice, request = (
+                Context(SameDice(None, 0, {"throws": [each for _, each in throws_in(transition)]})),
+                parse(line),
+            )
             fresh = fold(fresh, play(fresh, request.command, dice, GM, request.by))
         assert self.table.board() == plain(gm.board("main", self.table.seq, fresh))
 
@@ -183,7 +187,9 @@ class Game(RuleBasedStateMachine):
             assert self.table.board(cold=True) == self.table.board()
             for consumer, audience in zip(self.consumers, (public, gm), strict=True):
                 if not (consumer.public and getattr(self, "hides", False)):
-                    in_force = [event for moment in self.table.story() for event in plain(audience.events(moment))]
+                    in_force = [
+                        event for transition in self.table.story() for event in plain(audience.events(transition))
+                    ]
                     assert placeless(consumer.catch_up(self.table)) == placeless(in_force)
         finally:
             self.table.close()
@@ -257,7 +263,7 @@ class Twins(RuleBasedStateMachine):
     @precondition(lambda self: self.open.seq)
     @rule(redo=st.booleans())
     def undo(self, redo):
-        while self.twin.repository.latest.record.tip in self.secrets:
+        while self.twin.history.log.latest.record.tip in self.secrets:
             self.in_secret("undo")
         if self.both("undo") and redo:
             self.both("redo")

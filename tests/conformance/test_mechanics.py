@@ -11,22 +11,22 @@ from msgspec.structs import force_setattr, replace
 
 from doomclock import Refused
 from doomclock.adapters.contracts.json_schema import documents
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.language.spelling import spell
-from doomclock.adapters.language.usage import help_for
-from doomclock.domain.countdown import Ended, Roll, Start, StatusChanged
-from doomclock.domain.fields import marked
-from doomclock.domain.lifecycle import Lifecycle
-from doomclock.domain.mechanic import Kind, members
-from doomclock.domain.record import COMMANDS, EVENTS
-from doomclock.domain.secrecy import StandIn
-from doomclock.domain.table import MECHANICS
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.inbound.language.usage import help_for
+from doomclock.domain.aggregate.table import MECHANICS
+from doomclock.domain.kernel.countdown import Ended, Roll, Start, StatusChanged
+from doomclock.domain.kernel.fields import marked
+from doomclock.domain.kernel.lifecycle import Lifecycle
+from doomclock.domain.kernel.mechanic import CountdownMechanic, members
+from doomclock.domain.log.record import COMMANDS, EVENTS
+from doomclock.domain.secrecy.audience import StandIn
 from doomclock.projections import controls
-from doomclock.projections.history.marks import mark_of
-from doomclock.projections.history.tallies import dice_of, tallies
 from doomclock.projections.mechanics import VOICES
 from doomclock.projections.odds.chances import Estimates
 from doomclock.projections.odds.countdown import odds, running_by_chance
+from doomclock.projections.recap.marks import mark_of
+from doomclock.projections.recap.tallies import dice_of, tallies
 from tests.conformance.examples import KINDS, WITH_EVENTS, games_of, opening_of, strays, walk
 from tests.support.logs import recap
 from tests.support.table import PlayedTable
@@ -73,7 +73,7 @@ def test_its_examples_lead_where_they_say_and_hold_every_event(mechanic):
 
 @every_mechanic
 def test_its_unions_are_the_ones_that_its_code_is_checked_against(mechanic):
-    declared = mechanic.moves if isinstance(mechanic, Kind) else mechanic.commands
+    declared = mechanic.moves if isinstance(mechanic, CountdownMechanic) else mechanic.commands
     assert set(members(list(get_type_hints(mechanic.decide).values())[1])) == set(members(declared))
     assert set(members(declared)) <= set(mechanic.all_commands)
     for command in mechanic.all_commands:
@@ -109,9 +109,9 @@ def test_a_state_is_an_ending_just_where_its_machine_has_no_way_on(kind):
         with closing(PlayedTable()) as table:
             for line in game:
                 table.do(line.text)
-                moment = table.change().moment
-                for event in (each for each in moment.record.events if isinstance(each, StatusChanged)):
-                    countdown = moment.after.countdowns[event.name]
+                transition = table.change().transition
+                for event in (each for each in transition.record.events if isinstance(each, StatusChanged)):
+                    countdown = transition.after.countdowns[event.name]
                     if isinstance(countdown, kind.state):
                         no_way_on = not kind.lifecycle_of(countdown).legal(event.status)
                         assert (countdown.status, isinstance(event, Ended)) == (event.status, no_way_on)
@@ -141,7 +141,7 @@ def test_only_marked_fields_go_on_air(mechanic):
         for event in table.aired():
             assert event.keys() - PLACES == set(marked(by_tag[event["type"]], "public"))
         assert "UNSET" not in json.dumps(table.board(public=True))
-        state = table.change().moment.after
+        state = table.change().transition.after
         for shown in table.board(public=True)["countdowns"]:
             countdown = state.countdowns[shown["name"]]
             assert not shown.keys() & {*countdown.__struct_fields__} - {*marked(type(countdown), "public")}
@@ -194,7 +194,7 @@ def test_it_has_its_place_in_the_recap_and_the_audit(mechanic):
 def test_it_has_buttons_that_work_and_odds_if_it_rolls(kind):
     opening, name = opening_of(kind, games_of(kind)[0])
     with closing(PlayedTable(*(line.text for line in opening))) as table:
-        state = table.change().moment.after
+        state = table.change().transition.after
         countdown = state.countdowns[name]
         panel = controls.for_countdown(countdown)
         pressed = [control for control in panel.controls if not (control.group or control.asks or control.refusal)]

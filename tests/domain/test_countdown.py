@@ -1,6 +1,6 @@
 """The verbs that every kind of countdown takes."""
 
-from doomclock.domain.countdown import Cleared, Renamed
+from doomclock.domain.kernel.countdown import Cleared, Renamed
 from tests.support.given import given
 
 

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from doomclock.domain.dice import Dice
+from doomclock.domain.kernel.dice import Dice
 
 SECRET = bytes(range(32)).hex()
 # Worked out with `openssl dgst -mac HMAC`, and not with the code under test.

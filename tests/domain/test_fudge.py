@@ -2,9 +2,9 @@ from itertools import product
 
 import pytest
 
-from doomclock.domain.interval import Stabilised
+from doomclock.domain.kernel.stages import StageReached
 from doomclock.domain.mechanics.fudge import FudgeExpired, FudgeRolled, FudgeTicked
-from doomclock.domain.stages import StageReached
+from doomclock.domain.shared.interval import Stabilised
 from tests.support.given import given
 
 OUTCOMES_BY_TOTAL = dict(zip(range(-4, 5), (1, 4, 10, 16, 19, 16, 10, 4, 1), strict=True))

@@ -2,9 +2,10 @@
 
 import pytest
 
-from doomclock.adapters.application import arrival, idempotency
+from doomclock.adapters.application import admission, idempotency
 from doomclock.adapters.application.service import Service
-from doomclock.domain.principal import GM, VIEWER, Principal
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.domain.kernel.principal import GM, VIEWER, Principal
 from tests.support.table import plain
 
 ASH, CREW, SECOND_GM = Principal("player", "Ash"), Principal("crew", "Booth"), Principal("gm", "Deck")
@@ -39,7 +40,7 @@ def test_the_crew_moves_the_whole_table_with_advance_and_is_told_only_what_is_pu
         ["Dying"],
         False,
     )
-    record = table.repository.latest.record
+    record = table.history.log.latest.record
     assert (record.by, record.seat, record.role, table.audit().faults) == ("Ash", "Booth", "crew", [])
 
 
@@ -63,7 +64,7 @@ def test_a_players_limits_are_checked_on_arrival_only(table_after, monkeypatch):
     table = table_after(*OPEN)
     assert [table.answer(f"trait Rage doom cost={cost}", ASH)["ok"] for cost in (10, 11)] == [True, False]
     now = [1e9]
-    monkeypatch.setattr(arrival, "monotonic", lambda: now[0])
+    monkeypatch.setattr(admission, "monotonic", lambda: now[0])
     codes = [table.answer("card Aegis focus", ASH).get("error", {}).get("code") for _ in range(61)]
     assert codes == [*[None] * 60, "too_many"]
     assert table.answer("tick Alarm", CREW)["ok"]
@@ -79,5 +80,5 @@ def test_no_seat_pushes_a_gms_id_out_of_memory(table_after, monkeypatch, princip
     table = table_after(*OPEN)
     seq = table.do("tick Alarm id=once")["seq"]
     table.do(*(f"card Aegis focus id={id}" for id in ("once", *range(20))), principal=principal)
-    restarted = Service(table.store).commands.answer("main", "tick Alarm id=once", GM)
+    restarted = reply_to(Service(table.store), "main", "tick Alarm id=once", GM)
     assert table.do("tick Alarm id=once")["seq"] == plain(table.run(restarted))["seq"] == seq

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from doomclock.domain.principal import Principal
+from doomclock.domain.kernel.principal import Principal
 from tests.support.table import Consumer
 
 AMBUSH = ("fear start 1", "prepare Ambush clock Guards 4", "prepare Ambush fear gain 2")

@@ -1,8 +1,8 @@
 import pytest
 
-from doomclock.domain.countdown import Cleared
+from doomclock.domain.kernel.countdown import Cleared
 from doomclock.domain.mechanics.sunder.goal import GoalStarted
-from doomclock.domain.night import SessionEnded, SessionStarted
+from doomclock.domain.shared.night import SessionEnded, SessionStarted
 from tests.support.given import given
 
 

@@ -17,7 +17,7 @@ from doomclock.domain.mechanics.trackers.shipped import SHIPPED
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "schemas" / "tracker.json").read_text("utf-8"))
-IN_THE_MANUAL = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "trackers.md").read_text("utf-8"), re.DOTALL)
+IN_THE_MANUAL = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/guide/trackers.md").read_text("utf-8"), re.DOTALL)
 FILES = [*(each.toml for each in SHIPPED), *IN_THE_MANUAL]
 SAVINGS = {
     "a byte order mark and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from jsonschema import Draft202012Validator
 
-from doomclock.adapters.nats.local_server import ACCOUNTS
+from doomclock.adapters.inbound.nats.local_server import ACCOUNTS
 from tests.support import nats
 from tests.support.serving import TOKEN, Serving
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from doomclock.adapters.web.pages import STATIC
+from doomclock.adapters.inbound.http.pages import STATIC
 
 # Each feature: the files that could use it, how to find it, and a use that must be found.
 TOO_NEW = {

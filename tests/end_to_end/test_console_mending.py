@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from doomclock.adapters.language.parse import VERBS, parse
-from doomclock.adapters.language.usage import help_for
-from doomclock.domain.history import Amendment
-from doomclock.domain.record import written
+from doomclock.adapters.inbound.language.parse import VERBS, parse
+from doomclock.adapters.inbound.language.usage import help_for
+from doomclock.domain.log.record import written
+from doomclock.domain.shared.corrections import Amendment
 from tests.support.console import Finger, game, key, service
 
 __all__ = ["game", "service"]

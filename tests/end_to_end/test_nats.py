@@ -13,7 +13,7 @@ import psutil
 import pytest
 from jsonschema import Draft202012Validator
 
-from doomclock.adapters.nats.local_server import find_binary
+from doomclock.adapters.inbound.nats.local_server import find_binary
 from tests.support.games import EVERY_EVENT
 from tests.support.processes import DOOMCLOCK, cli, free_port, listening, needs_posix, until
 from tests.support.serving import TOKEN, Serving, bearer

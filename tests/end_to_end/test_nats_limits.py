@@ -10,11 +10,11 @@ from types import SimpleNamespace
 import pytest
 
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.nats.responder import Answers
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location, NatsAccess
-from doomclock.adapters.system.nats_connection import connect, disconnect
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.inbound.nats.responder import Answers
+from doomclock.adapters.outbound.files.location import Location, NatsAccess
+from doomclock.adapters.outbound.nats_client.connection import connect, disconnect
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.refusal import Refused
 from tests.support import nats
 from tests.support.floods import needs_linux, stopped_clock, withstands
 from tests.support.processes import cli_json, needs_posix, until

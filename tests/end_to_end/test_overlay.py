@@ -84,7 +84,7 @@ def test_an_ending_has_its_moment_and_an_undo_rewinds_it(stream):
         ("clock It 4", "tick It 4", "Complete"),
     ]:
         stream.do(start, end)
-        expect(stream.moment).to_have_text(f"{title}It")
+        expect(stream.transition).to_have_text(f"{title}It")
         stream.do("undo")
         assert (stream.each("data-moment"), stream.each("data-status")) == ([], ["running"])
         assert stream.each("data-motion") == ["backward"]
@@ -97,11 +97,11 @@ def test_each_ending_gets_a_card_and_only_its_own_countdown_cuts_it_short(stream
     stream.do("fudge Venom 1 -4", "countdown Other 9", "clock Alarm 1", "clock Bell 1", "goal Vault d4")
     stream.open()
     stream.do("advance", "tick Alarm", "tick Bell", "tick Vault 3", "clear Other", "hide Bell")
-    assert stream.moment.text_content() == "The last tickVenom"
+    assert stream.transition.text_content() == "The last tickVenom"
     stream.page.clock.run_for(5000)
-    assert stream.moment.text_content() == "CompleteAlarm · Vault"
+    assert stream.transition.text_content() == "CompleteAlarm · Vault"
     stream.do("veil Alarm")
-    assert stream.moment.text_content() == "CompleteVault"
+    assert stream.transition.text_content() == "CompleteVault"
     stream.page.clock.run_for(5000)
     assert stream.each("data-moment") == []
 
@@ -119,7 +119,7 @@ def test_a_kind_with_no_art_is_drawn_from_its_gauges_and_its_ending_has_a_card(s
     assert (stream.each("data-moment"), stream.each("data-face")) == ([], [])
     ending = {"type": "new", "name": "Ship", "status": "constructor", "ended": True}
     feed.send([tracker("Ship", *gauges, status="constructor")], ending)
-    assert stream.moment.text_content() == "constructorShip"
+    assert stream.transition.text_content() == "constructorShip"
 
 
 def test_a_renamed_countdown_keeps_its_plate(stream):
@@ -257,7 +257,7 @@ def test_reduced_motion_tells_everything_and_moves_nothing(stream):
     stream.page.emulate_media(reduced_motion="reduce")
     stream.open("hold=600")
     stream.do(*TIDES, "gain doom 9", "pool Fuse 2", "roll Fuse 6 1", "undo", "fudge Dying 1", "roll Dying ++++")
-    expect(stream.moment).to_contain_text("Dying")
+    expect(stream.transition).to_contain_text("Dying")
     expect(stream.caption).to_have_css("opacity", "1")
     assert stream.moved() == 0
 

@@ -124,7 +124,7 @@ def test_what_stands_is_drawn_in_its_turn_without_what_was_veiled_meanwhile(stre
     overlay.wait(1)
     overlay.do("veil Ritual")
     overlay.wait(GRACE - 1)
-    assert (stream.moment.text_content(), stream.each("data-kind")) == ("CompleteAlarm", ["clock", "veiled"])
+    assert (stream.transition.text_content(), stream.each("data-kind")) == ("CompleteAlarm", ["clock", "veiled"])
     overlay.wait(1)
     assert not any(slip in said(stream) for slip in ("977", "Traitor", "Undone"))
 
@@ -167,4 +167,4 @@ def test_the_last_outcome_of_a_night_still_has_its_turn(stream):
     overlay.wait(1)
     overlay.do("session end")
     overlay.wait(GRACE - 1)
-    assert stream.moment.text_content() == "CompleteAlarm"
+    assert stream.transition.text_content() == "CompleteAlarm"

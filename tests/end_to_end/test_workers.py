@@ -10,9 +10,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.stores.opening import open_store
-from doomclock.adapters.system.location import Location
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.domain.kernel.principal import GM
 from tests.support import nats
 from tests.support.processes import cli_json, until
 from tests.support.serving import Serving
@@ -92,8 +93,7 @@ def test_two_writers_that_open_a_table_together_both_get_in(server):
         async with open_store(Location(server.url)) as one, open_store(Location(server.url)) as two:
             services = Service(one), Service(two)
             races = [
-                await asyncio.gather(*(each.commands.answer(f"new{n}", "note x", GM) for each in services))
-                for n in range(60)
+                await asyncio.gather(*(reply_to(each, f"new{n}", "note x", GM) for each in services)) for n in range(60)
             ]
             return {frozenset(reply.get("seq") for reply in race) for race in races}
 
@@ -107,7 +107,7 @@ def test_a_record_whose_worker_died_before_publishing_it_is_published_by_another
             await client.flush()
             doomed.process.send_signal(signal.SIGSTOP)
             async with open_store(Location(own.url)) as store:  # The append that the worker would have made.
-                await Service(store).commands.answer("main", "scene Bridge d6", GM)
+                await reply_to(Service(store), "main", "scene Bridge d6", GM)
             doomed.stop(kill=True)
             with Serving(own.url):
                 return json.loads((await events.next_msg(30)).data)
@@ -127,7 +127,7 @@ def test_healthz_follows_the_store(tmp_path):
 
 
 def test_the_documented_accounts_keep_a_viewer_to_what_is_public(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "nats.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "nats.md").read_text("utf-8")
     accounts = re.search(r"```conf\n(accounts .*?)```", manual, re.DOTALL)[1].replace("GM {", "GM { jetstream: enabled")
     accounts = accounts.replace("PASSWORD", "12345678")  # Out of quotes, the server would read it as a number.
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doomclock.domain.record import REVISED, digest, encode
+from doomclock.domain.log.record import REVISED, digest, encode
 from tests.support.games import random_lines
 from tests.support.logs import audit, forged, played
 

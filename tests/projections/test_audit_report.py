@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from doomclock.domain.refusal import Refused
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.audit.ledger import SIGNS
 from doomclock.projections.audit.spread import chi_squared_tail, spread
 from tests.support.games import random_lines

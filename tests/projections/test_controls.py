@@ -5,13 +5,14 @@ from functools import reduce
 import pytest
 from msgspec.structs import replace
 
-from doomclock.adapters.language.parse import parse
-from doomclock.domain.dice import Dice
-from doomclock.domain.play import play
-from doomclock.domain.principal import Principal
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Table
-from doomclock.domain.table import decide, evolve
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.domain.aggregate.table import decide, evolve
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.dice import Dice
+from doomclock.domain.kernel.principal import Principal
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.play import play
 from doomclock.projections import controls
 from tests.support.games import random_lines
 
@@ -20,13 +21,13 @@ EVENT = ("cohort Ash Brin", "scenario start", "event start")
 
 def after(*lines, table=None):
     for line in lines:
-        table = table or Table(secret="ab")
-        table = reduce(evolve, decide(table, parse(line).command, Dice(table.secret, 0)), table)
-    return table or Table()
+        table = table or TableState(secret="ab")
+        table = reduce(evolve, decide(table, parse(line).command, Context(Dice(table.secret, 0))), table)
+    return table or TableState()
 
 
 def tables_of_a_random_game(seed):
-    table = Table(secret="ab")
+    table = TableState(secret="ab")
     for line in random_lines(seed, 150, history=False):
         try:
             table = after(line, table=table)
@@ -132,7 +133,7 @@ def test_a_seats_buttons_are_its_own_and_do_not_depend_on_a_secret():
         secrets = [f"clear {name}" for name, each in table.countdowns.items() if each.visibility != "public"]
         assert (yours, others) == controls.for_seat(after(*secrets, table=table), "ash")
         for control in (each for panel in yours if not panel.prompts for each in panel.controls if not each.refusal):
-            assert play(table, parse(control.command).command, Dice("ab", 0), Principal("player", "ash"))
+            assert play(table, parse(control.command).command, Context(Dice("ab", 0)), Principal("player", "ash"))
 
 
 def test_a_seat_has_its_own_sequence_and_not_anothers():

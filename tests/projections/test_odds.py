@@ -10,11 +10,11 @@ import pytest
 from icepool import Die, d, d6, d12
 from pytest import approx  # noqa: PT013
 
-from doomclock.adapters.language.parse import parse
-from doomclock.domain.countdown import Roll
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.domain.kernel.countdown import Roll
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.dtgs.state import Tides
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Table
 from doomclock.projections.mechanics.dtgs.odds import within_reach
 from doomclock.projections.odds import solve, telling
 from doomclock.projections.odds.chain import Chain, explore
@@ -30,7 +30,7 @@ TESTS = {"crit": 1, "success": 4, "mixed": 2, "failure": 3, "miff": 2}
 
 
 def table(*lines):
-    return played(Table(), [parse(line).command for line in lines])
+    return played(TableState(), [parse(line).command for line in lines])
 
 
 def question(start, *moves, **weights):

@@ -1,4 +1,5 @@
-from doomclock.domain.principal import GM, Principal
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.projections.boards import gm
 from tests.support.games import play, with_service
 
@@ -11,9 +12,9 @@ def test_a_sentence_names_who_did_it_and_what_came_of_it():
 
 def test_the_gm_alone_is_told_of_a_hidden_lock_that_a_player_walked_through():
     async def work(service):
-        await service.commands.answer("main", "sequence Pact owner=Ash card=Oath hidden", GM)
-        reply = await service.commands.answer("main", "card Oath flipside", Principal("player", "Ash"))
-        return reply["text"], gm.text(await (await service.queries.repository("main")).moment(2))
+        await reply_to(service, "main", "sequence Pact owner=Ash card=Oath hidden", GM)
+        reply = await reply_to(service, "main", "card Oath flipside", Principal("player", "Ash"))
+        return reply["text"], gm.text(await (await service.queries.history("main")).transition(2))
 
     to_the_player, to_the_gm = with_service(work)
     assert to_the_gm == f"{to_the_player} Unknown to them, Pact locks that side."

@@ -7,8 +7,8 @@ import pytest
 from icepool import Die, d, d6, d20
 from pytest import approx  # noqa: PT013
 
-from doomclock.domain.countdown import Roll
-from doomclock.domain.state import Table
+from doomclock.domain.kernel.countdown import Roll
+from doomclock.domain.kernel.state import TableState
 from doomclock.projections.mechanics.trackers.odds import outcomes
 from doomclock.projections.odds import telling
 from doomclock.projections.odds.countdown import has_odds, odds
@@ -103,9 +103,9 @@ def test_merged_rolls_come_to_the_same_as_every_order_of_the_dice():
     )
     merged, each = Counter(), Counter()
     for share, roll in outcomes(tracker, {}):
-        merged[played(Table({"X": tracker}), [roll]).find("X")] += share
+        merged[played(TableState({"X": tracker}), [roll]).find("X")] += share
     for faces in product(range(1, 7), repeat=4):
-        each[played(Table({"X": tracker}), [Roll("X", faces)]).find("X")] += 6**-4
+        each[played(TableState({"X": tracker}), [Roll("X", faces)]).find("X")] += 6**-4
     assert len(each) > 20
     assert merged == approx(each)
 

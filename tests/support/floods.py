@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from doomclock.adapters.system import rate
+from doomclock.adapters.application import token_bucket
 from tests.support.processes import until
 from tests.support.serving import TOKEN
 
@@ -18,7 +18,7 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="caps another p
 def stopped_clock(monkeypatch):
     """Rates see only the time that the test adds to `now`, so that a busy machine cannot keep it under them."""
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(rate, "time", clock)
+    monkeypatch.setattr(token_bucket, "time", clock)
     return clock
 
 

@@ -7,9 +7,10 @@ from itertools import count
 
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.subscription import Change
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.principal import GM
 
 EVENING = datetime(2026, 12, 25, 20, tzinfo=UTC)
 
@@ -40,7 +41,7 @@ def play(lines, path=None, table="main", seed=0):
     """The replies to `lines`, refusals included."""
 
     async def work(service):
-        return [await service.commands.answer(table, line, GM) for line in lines]
+        return [await reply_to(service, table, line, GM) for line in lines]
 
     return with_service(work, path, seed)
 
@@ -51,7 +52,7 @@ def public_view(lines):
     async def work(service):
         for line in lines:
             await service.commands.submit("main", parse(line), GM)
-        changes = [Change("main", moment) async for moment in (await service.queries.repository("main")).replay()]
+        changes = [Change("main", transition) async for transition in (await service.queries.history("main")).replay()]
         return [{"board": change.public_board, "events": change.public_events} for change in changes]
 
     return with_service(work)

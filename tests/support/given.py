@@ -5,11 +5,12 @@ from functools import reduce
 import pytest
 
 from doomclock import Refused
-from doomclock.adapters.language.parse import parse
-from doomclock.domain.dice import Dice
-from doomclock.domain.fields import same_outcome
-from doomclock.domain.state import Table
-from doomclock.domain.table import decide, evolve
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.domain.aggregate.table import decide, evolve
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.dice import Dice
+from doomclock.domain.kernel.fields import same_outcome
+from doomclock.domain.kernel.state import TableState
 from doomclock.projections.boards import gm
 
 SECRET = "ab" * 32
@@ -20,7 +21,7 @@ class Given:
         self.table, self.base = table, base
 
     def decide(self, line):
-        return decide(self.table, parse(line).command, Dice(SECRET, self.base))
+        return decide(self.table, parse(line).command, Context(Dice(SECRET, self.base)))
 
     def after(self, *lines):
         played = self
@@ -58,4 +59,4 @@ class When:
 
 
 def given(*lines):
-    return Given(Table(), 0).after(*lines)
+    return Given(TableState(), 0).after(*lines)

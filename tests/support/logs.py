@@ -6,12 +6,13 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.archive.auditor import audited
-from doomclock.adapters.exports.formats import Order, write_recap
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM, Principal
-from doomclock.domain.record import digest, encode
+from doomclock.adapters.application.history import History
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.archive.auditor import audited
+from doomclock.adapters.outbound.exports.formats import Order, write_recap
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.principal import GM, Principal
+from doomclock.domain.log.record import digest, encode
 from tests.support.games import seeded_service
 
 
@@ -28,7 +29,7 @@ def played(commands, seed=0, seconds_apart=20, path=None, strict=True):
         service = seeded_service(store, seed, seconds_apart)
         for command in commands:
             player, line = command if isinstance(command, tuple) else (None, command)
-            reply = await service.commands.answer("main", line, Principal("player", player) if player else GM)
+            reply = await reply_to(service, "main", line, Principal("player", player) if player else GM)
             assert reply["ok"] or not strict, (line, reply)
         lines = await store.read("main", 0, 10**9)
         await store.close()
@@ -64,9 +65,9 @@ def recap(lines, format, **order):
     async def run():
         store, out = await SqliteStore.open(None), io.BytesIO()
         await store.append("main", 0, lines)
-        await (repository := Repository(store, "main")).refresh()
+        history = await History.of(store, "main")
         try:
-            await write_recap(Order(format, **order), repository, out)
+            await write_recap(Order(format, **order), history, out)
         finally:
             await store.close()
         return out.getvalue().decode()

@@ -6,8 +6,8 @@ import os
 import secrets
 import subprocess
 
-from doomclock.adapters.obs.client import connected
-from doomclock.domain.refusal import Refused
+from doomclock.adapters.outbound.obs.client import connected
+from doomclock.domain.kernel.refusal import Refused
 from tests.support.processes import free_port, until
 from tests.support.serving import TOKEN, bearer
 

@@ -47,7 +47,7 @@ class Stream:
 
     def __init__(self, service, page):
         self.service, self.page, self.table = service, page, uuid.uuid4().hex
-        self.caption, self.moment = page.locator("#caption"), page.locator("[data-moment]")
+        self.caption, self.transition = page.locator("#caption"), page.locator("[data-moment]")
 
     def do(self, *lines):
         self.service.do(*lines, table=self.table)

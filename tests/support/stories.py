@@ -4,9 +4,9 @@ import asyncio
 import io
 from types import SimpleNamespace
 
-from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.exports.formats import Order, write_recap
-from doomclock.adapters.stores.sqlite import SqliteStore
+from doomclock.adapters.application.history import History
+from doomclock.adapters.outbound.exports.formats import Order, write_recap
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 
 
 def story(lines, format, recordings=(), **order):
@@ -14,8 +14,8 @@ def story(lines, format, recordings=(), **order):
         store, out = await SqliteStore.open(None), io.BytesIO()
         try:
             await store.append("main", 0, lines)
-            await (repository := Repository(store, "main")).refresh()
-            told = await write_recap(Order(format, **order), repository, out, recordings=recordings)
+            history = await History.of(store, "main")
+            told = await write_recap(Order(format, **order), history, out, recordings=recordings)
         finally:
             await store.close()
         return SimpleNamespace(

@@ -6,10 +6,12 @@ import json
 from doomclock import Refused
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.subscription import Change
-from doomclock.adapters.language.parse import parse
-from doomclock.adapters.stores.sqlite import SqliteStore
-from doomclock.domain.principal import GM
-from doomclock.domain.record import encode
+from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.log.record import encode
 from tests.support.games import seeded_service
 from tests.support.logs import audit
 
@@ -33,7 +35,7 @@ class PlayedTable:
         self._runner.close()
 
     def answer(self, line, principal=GM):
-        return plain(self.run(self.service.commands.answer("main", line, principal)))
+        return plain(self.run(reply_to(self.service, "main", line, principal)))
 
     def do(self, *lines, principal=GM):
         """The reply to the last of `lines`, which must all be accepted."""
@@ -48,7 +50,7 @@ class PlayedTable:
         return Refused(error["code"], error["message"])
 
     def preview(self, line, **options):
-        return plain(self.run(self.service.queries.preview("main", parse(line), **options)))
+        return plain(self.run(self.service.queries.preview("main", parse(line), spell, **options)))
 
     def board(self, at=None, public=False, cold=False):
         queries = (Service(self.store) if cold else self.service).queries
@@ -59,11 +61,11 @@ class PlayedTable:
 
     @property
     def seq(self):
-        return self.repository.seq
+        return self.history.log.seq
 
     @property
-    def repository(self):
-        return self.run(self.service.queries.repository("main"))
+    def history(self):
+        return self.run(self.service.queries.history("main"))
 
     def lines(self):
         return self.run(self.store.read("main", 0, 10**9))
@@ -72,10 +74,10 @@ class PlayedTable:
         return audit(self.lines())
 
     def story(self):
-        async def gather(repository):
-            return [moment async for moment in repository.story()]
+        async def gather(history):
+            return [transition async for transition in history.story()]
 
-        return self.run(gather(self.repository))
+        return self.run(gather(self.history))
 
     def change(self, seq=None):
         """What a subscription makes of a record, or of the latest."""

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from doomclock.domain.countdown import Sweep
-from doomclock.domain.refusal import Refused
+from doomclock.domain.kernel.countdown import Sweep
+from doomclock.domain.kernel.refusal import Refused
 
 Outcome = Literal["critical", "success", "failure"]
 Duality = Literal["hope", "fear"]

@@ -11,16 +11,17 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import force_setattr, replace
 
-from doomclock.domain.countdown import ENDS, CountdownEvent, Ended, Start, Started, Tick
-from doomclock.domain.dice import AT_THE_START, Cast, Dice, Handful, Throw
-from doomclock.domain.fields import Public
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Ended, Start, Started, Tick
+from doomclock.domain.kernel.dice import AT_THE_START, Cast, Handful, Throw
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic
+from doomclock.domain.kernel.messages import Events
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
+from doomclock.domain.kernel.values import Ticks, clamp
 from doomclock.domain.mechanics.daggerheart.action import Action, Duality, Outcome
-from doomclock.domain.messages import Events
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import RUNNING, Countdown, Table
-from doomclock.domain.values import Ticks, clamp
 
 Pace = Literal["standard", "progress", "consequence", "long_term"]
 RolledStart = Annotated[str, Meta(pattern=r"^([1-9]|10)?d([2-9]|[1-9][0-9]|100)$", description="dice such as 1d6")]
@@ -120,11 +121,11 @@ LIFECYCLE = Lifecycle.of_countdown(
 # Decide
 
 
-def start(_: Table, command: StartCountdown, dice: Dice) -> CountdownStarted:
+def start(_: TableState, command: StartCountdown, context: Context) -> CountdownStarted:
     manner = command.pace, command.loop, command.increasing - command.decreasing
     if isinstance(command.start, int):
         return CountdownStarted(command.name, command.start, *manner)
-    faces = dice.at_the_start(handful := handful_of(command.start))
+    faces = context.dice.at_the_start(handful := handful_of(command.start))
     return CountdownStarted(command.name, sum(faces), *manner, faces, handful.sides)
 
 
@@ -133,7 +134,7 @@ def handful_of(dice: str) -> Handful:
     return Handful(int(count or 1), int(sides))
 
 
-def decide(countdown: DaggerheartCountdown, command: CountdownMove, _: Dice) -> Events:
+def decide(countdown: DaggerheartCountdown, command: CountdownMove, _: Context) -> Events:
     match command:
         case Action():
             steps = STEPS[command.outcome, command.duality or "hope"].get(countdown.pace, 0)
@@ -164,7 +165,7 @@ def evolve(countdown: DaggerheartCountdown, event: CountdownMoved | CountdownLoo
             return replace(countdown, value=event.start, start=event.start)
 
 
-COUNTDOWN = Kind(
+COUNTDOWN = CountdownMechanic(
     rank=70,
     state=DaggerheartCountdown,
     starter=StartCountdown,

@@ -8,16 +8,16 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from doomclock.domain.fields import Public
-from doomclock.domain.lifecycle import Lifecycle, Step
-from doomclock.domain.mechanic import NEXT, Rules
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Lifecycle, Step
+from doomclock.domain.kernel.mechanic import NEXT, TableMechanic
+from doomclock.domain.kernel.messages import Command, Event, Events
+from doomclock.domain.kernel.principal import Role
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TablePart, TableState
+from doomclock.domain.kernel.values import Amount, Points, Text
 from doomclock.domain.mechanics.daggerheart.action import Action, Duality, Outcome
 from doomclock.domain.mechanics.daggerheart.countdown import DaggerheartCountdown
-from doomclock.domain.messages import Command, Event, Events
-from doomclock.domain.principal import Role
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Part, Table
-from doomclock.domain.values import Amount, Points, Text
 
 MAX_FEAR = 12
 
@@ -76,7 +76,7 @@ class ActionRolled(Event, frozen=True, tag="action_rolled"):
     outcome: Public[Outcome]
     duality: Public[Duality | None] = None
 
-    def may_air(self, table: Table) -> bool:
+    def may_air(self, table: TableState) -> bool:
         """Where the audience sees nothing of Daggerheart, an action roll would betray a hidden countdown."""
         running = (each for each in table.countdowns.values() if isinstance(each, DaggerheartCountdown))
         return table.part(Fear).points is not None or any(c.visibility == "public" and not c.ended for c in running)
@@ -111,7 +111,7 @@ FearEvent = ActionRolled | FearStarted | FearGained | FearSpent | FearSet
 # State
 
 
-class Fear(Part, frozen=True, tag="fear"):
+class Fear(TablePart, frozen=True, tag="fear"):
     phase: str = "unused"
     points: Public[int | None] = None
 
@@ -127,7 +127,7 @@ LIFECYCLE = Lifecycle(
 # Decide
 
 
-def decide(table: Table, command: FearCommand) -> Events:
+def decide(table: TableState, command: FearCommand) -> Events:
     fear = table.part(Fear).points
     held = fear or 0
     match command:
@@ -164,7 +164,7 @@ def evolve(fear: Fear, event: FearEvent) -> Fear:
             return fear
 
 
-FEAR = Rules(
+FEAR = TableMechanic(
     name="fear",
     rank=71,
     commands=FearCommand,

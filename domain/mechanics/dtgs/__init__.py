@@ -3,14 +3,14 @@
 To check it against the rulebook, read `turn.py` for what may be done when, and `decide.py` for what it costs and earns.
 """
 
-from doomclock.domain.mechanic import Rules
+from doomclock.domain.kernel.mechanic import TableMechanic
 from doomclock.domain.mechanics.dtgs.commands import TidesCommand
 from doomclock.domain.mechanics.dtgs.decide import decide
 from doomclock.domain.mechanics.dtgs.events import TidesEvent
 from doomclock.domain.mechanics.dtgs.state import Tides, evolve
 from doomclock.domain.mechanics.dtgs.turn import LIFECYCLE, SITUATIONS
 
-TIDES = Rules(
+TIDES = TableMechanic(
     name="tides",
     rank=80,
     commands=TidesCommand,

@@ -4,10 +4,10 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from doomclock.domain.messages import Command
-from doomclock.domain.principal import Role
-from doomclock.domain.refusal import Refused
-from doomclock.domain.values import MAX_DICE, Amount, D6s, Name, Points, Text, Title, fold
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.principal import Role
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import MAX_DICE, Amount, D6s, Name, Points, Text, Title, name_key
 
 MOST_A_PLAYER_PAYS = 10
 Tide = Literal["destiny", "doom"]
@@ -29,8 +29,8 @@ class SetCohort(_OnTheTides, frozen=True, tag="cohort"):
     names: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=20)]
 
     def __post_init__(self) -> None:
-        folded = [fold(name) for name in self.names]
-        if twice := next((name for name in self.names if folded.count(fold(name)) > 1), None):
+        folded = [name_key(name) for name in self.names]
+        if twice := next((name for name in self.names if folded.count(name_key(name)) > 1), None):
             raise Refused("bad_command", f'"{twice}" is in the Cohort twice: each name must be different.')
 
 

@@ -4,14 +4,14 @@ from typing import TypedDict
 
 from msgspec import Struct
 
-from doomclock.domain.mechanic import NEXT
+from doomclock.domain.kernel.mechanic import NEXT
+from doomclock.domain.kernel.messages import Events
+from doomclock.domain.kernel.refusal import Refused, did_you_mean
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import name_key
 from doomclock.domain.mechanics.dtgs import commands as do
 from doomclock.domain.mechanics.dtgs import events as ev
 from doomclock.domain.mechanics.dtgs.state import Tides
-from doomclock.domain.messages import Events
-from doomclock.domain.refusal import Refused, did_you_mean
-from doomclock.domain.state import Table
-from doomclock.domain.values import fold
 
 STARTING_POINTS_PER_PC = 1
 MOST_DESTINY_PER_PC = 3
@@ -36,7 +36,7 @@ READINGS = {
 }
 
 
-def decide(table: Table, command: do.TidesCommand) -> Events:
+def decide(table: TableState, command: do.TidesCommand) -> Events:
     tides = table.part(Tides)
     match command:
         case do.SetCohort():
@@ -75,8 +75,8 @@ def set_cohort(tides: Tides, command: do.SetCohort) -> ev.CohortSet:
     """Destiny holds at most 3 per PC. Ruling: a new Cohort keeps the pools, but for Destiny past its maximum."""
     most = MOST_DESTINY_PER_PC * len(command.names)
     destiny = min(tides.destiny, most)
-    carried = {fold(name): stress for name, stress in tides.stress.items()}
-    stress = {name: carried.get(fold(name), 0) for name in command.names}
+    carried = {name_key(name): stress for name, stress in tides.stress.items()}
+    stress = {name: carried.get(name_key(name), 0) for name in command.names}
     return ev.CohortSet(stress, command.names, most, lost=tides.destiny - destiny, destiny=destiny, doom=tides.doom)
 
 
@@ -165,7 +165,7 @@ def override(tides: Tides, command: do.Override) -> ev.PointsSet:
 
 def set_stress(tides: Tides, command: do.SetStress) -> ev.StressSet:
     """No rule of the game: Stress is also taken and healed in ways that this table does not keep."""
-    pc = next((name for name in tides.cohort if fold(name) == fold(command.pc)), None)
+    pc = next((name for name in tides.cohort if name_key(name) == name_key(command.pc)), None)
     if pc is None:
         raise Refused("unknown_name", f'"{command.pc}" is not in the Cohort.{did_you_mean(command.pc, tides.cohort)}')
     return ev.StressSet(pc, tides.stress[pc], {**tides.stress, pc: command.points}, **_pools(tides))

@@ -3,9 +3,9 @@
 A default is what the event meant in the first release, which did not record that field. It must never change.
 """
 
-from doomclock.domain.fields import Public
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.messages import Event
 from doomclock.domain.mechanics.dtgs.commands import Form, Lasts, Tide
-from doomclock.domain.messages import Event
 
 
 class _PoolsEvent(Event, frozen=True, kw_only=True):

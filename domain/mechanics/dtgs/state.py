@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from doomclock.domain.fields import Public
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.state import TablePart
 from doomclock.domain.mechanics.dtgs import events as ev
 from doomclock.domain.mechanics.dtgs.commands import Form, Lasts, Tide
-from doomclock.domain.state import Part
 
 
 class Trait(Struct, frozen=True, gc=False):
@@ -23,7 +23,7 @@ class Effect(Struct, frozen=True, gc=False):
     lasts: Lasts
 
 
-class Tides(Part, frozen=True, tag="tides"):
+class Tides(TablePart, frozen=True, tag="tides"):
     phase: Public[str] = "idle"
     scenario: Public[str | None] = None
     event: Public[str | None] = None

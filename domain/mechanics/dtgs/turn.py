@@ -1,6 +1,6 @@
 """The phases of a Scenario, and what may be done in each."""
 
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.mechanics.dtgs import commands as do
 from doomclock.domain.mechanics.dtgs.state import Tides
 

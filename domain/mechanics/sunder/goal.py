@@ -5,16 +5,16 @@
 
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import CountdownEvent, Ended, Start, Started, Tick
-from doomclock.domain.dice import Dice
-from doomclock.domain.fields import Public
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Start, Started, Tick
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic
+from doomclock.domain.kernel.messages import Events
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
+from doomclock.domain.kernel.values import Die, clamp
 from doomclock.domain.mechanics.sunder.results import Choice, ReportTest, Result
-from doomclock.domain.messages import Events
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import RUNNING, Countdown, Table
-from doomclock.domain.values import Die, clamp
 
 SPINS: dict[Result, int] = {"crit": -1, "success": -1, "mixed": -1, "failure": 0, "miff": +1}
 
@@ -83,11 +83,11 @@ LIFECYCLE = Lifecycle.of_countdown(
 # Decide
 
 
-def start(_: Table, command: StartGoal, __: Dice) -> GoalStarted:
+def start(_: TableState, command: StartGoal, __: Context) -> GoalStarted:
     return GoalStarted(command.name, command.die)
 
 
-def decide(goal: Goal, command: GoalMove, _: Dice) -> Events:
+def decide(goal: Goal, command: GoalMove, _: Context) -> Events:
     match command:
         case ReportTest(choice="hope" | "dread"):
             raise Refused("bad_command", f'"{goal.name}" is a goal, which has one die: leave out `{command.choice}`.')
@@ -115,7 +115,7 @@ def evolve(goal: Goal, event: GoalTested | GoalTicked) -> Goal:
     return replace(goal, value=event.value)
 
 
-GOAL = Kind(
+GOAL = CountdownMechanic(
     rank=20,
     state=Goal,
     starter=StartGoal,

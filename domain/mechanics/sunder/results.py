@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from doomclock.domain.countdown import Move
-from doomclock.domain.refusal import Refused
-from doomclock.domain.values import listed
+from doomclock.domain.kernel.countdown import Move
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import listed
 
 Result = Literal["crit", "success", "mixed", "failure", "miff"]
 Choice = Literal["hope", "dread", "down", "up"]

@@ -10,15 +10,15 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import CountdownEvent, Ended, Move, Start, Started, StatusChanged, Tick
-from doomclock.domain.dice import Dice
-from doomclock.domain.fields import Public
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Start, Started, StatusChanged, Tick
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic
+from doomclock.domain.kernel.messages import Events
+from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
+from doomclock.domain.kernel.values import Die, clamp
 from doomclock.domain.mechanics.sunder.results import Choice, ReportTest, Result
-from doomclock.domain.messages import Events
-from doomclock.domain.state import RUNNING, Countdown, Table
-from doomclock.domain.values import Die, clamp
 
 Reading = Literal["prose", "table"]
 
@@ -148,11 +148,11 @@ LIFECYCLE = Lifecycle.of_countdown(
 # Decide
 
 
-def start(_: Table, command: StartScene, __: Dice) -> SceneStarted:
+def start(_: TableState, command: StartScene, __: Context) -> SceneStarted:
     return SceneStarted(command.name, command.die, command.reading)
 
 
-def decide(scene: Scene, command: SceneMove, _: Dice) -> Events:
+def decide(scene: Scene, command: SceneMove, _: Context) -> Events:
     match command:
         case ReportTest():
             spins = SPINS[scene.reading][command.for_the_party]
@@ -180,7 +180,7 @@ def evolve(scene: Scene, event: SceneTested | SceneTicked) -> Scene:
     return replace(scene, hope=event.hope, dread=event.dread)
 
 
-SCENE = Kind(
+SCENE = CountdownMechanic(
     rank=10,
     state=Scene,
     starter=StartScene,

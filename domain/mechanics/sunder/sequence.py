@@ -9,16 +9,16 @@ from typing import ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import CountdownEvent, Ended, Move, Start, Started
-from doomclock.domain.dice import Dice
-from doomclock.domain.fields import Public
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind, Rules
-from doomclock.domain.messages import Command, Event, Events
-from doomclock.domain.principal import Role
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import RUNNING, Countdown, Table
-from doomclock.domain.values import Die, KeyedName, Name, fold
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Start, Started
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic, TableMechanic
+from doomclock.domain.kernel.messages import Command, Event, Events
+from doomclock.domain.kernel.principal import Role
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
+from doomclock.domain.kernel.values import Die, KeyedName, Name, name_key
 
 Side = Literal["focus", "flipside"]
 
@@ -58,8 +58,8 @@ class UseCard(Command, frozen=True, tag="card"):
     side: Side
     owner: Name | None = None
 
-    def from_player(self, seen: Table, player: str) -> Self | None:
-        return replace(self, owner=player) if fold(self.owner or player) == fold(player) else None
+    def from_player(self, seen: TableState, player: str) -> Self | None:
+        return replace(self, owner=player) if name_key(self.owner or player) == name_key(player) else None
 
 
 # Events
@@ -114,29 +114,31 @@ LIFECYCLE = Lifecycle.of_countdown(
 # Decide
 
 
-def start(table: Table, command: StartSequence, _: Dice) -> SequenceStarted:
+def start(table: TableState, command: StartSequence, _: Context) -> SequenceStarted:
     if command.card:
         _require_unlocked(table, command.card, command.side, command.owner)
     return SequenceStarted(command.name, command.die, command.card, command.side)
 
 
-def decide(sequence: Sequence, _: Use, __: Dice) -> Events:
+def decide(sequence: Sequence, _: Use, __: Context) -> Events:
     return (SequenceUsed(sequence.name, sequence.value, showing=min(sequence.value + 1, sequence.die)),)
 
 
-def use_card(table: Table, command: UseCard) -> Events:
+def use_card(table: TableState, command: UseCard) -> Events:
     _require_unlocked(table, command.card, command.side, command.owner)
     return (CardUsed(command.card, command.side, command.owner),)
 
 
-def locking(table: Table, card: str, side: Side, owner: str | None) -> Sequence | None:
+def locking(table: TableState, card: str, side: Side, owner: str | None) -> Sequence | None:
     """The ability that is running on the other side of this owner's card."""
     running = (each for each in table.countdowns.values() if isinstance(each, Sequence) and not each.ended)
-    wanted = (fold(card), fold(owner or ""))
-    return next((s for s in running if s.side != side and (fold(s.card or ""), fold(s.owner or "")) == wanted), None)
+    wanted = (name_key(card), name_key(owner or ""))
+    return next(
+        (s for s in running if s.side != side and (name_key(s.card or ""), name_key(s.owner or "")) == wanted), None
+    )
 
 
-def _require_unlocked(table: Table, card: str, side: Side, owner: str | None) -> None:
+def _require_unlocked(table: TableState, card: str, side: Side, owner: str | None) -> None:
     if other := locking(table, card, side, owner):
         raise Refused(
             "card_locked",
@@ -156,7 +158,7 @@ def evolve(sequence: Sequence, event: SequenceUsed) -> Sequence:
     return replace(sequence, value=event.showing, last_value=event.value)
 
 
-SEQUENCE = Kind(
+SEQUENCE = CountdownMechanic(
     rank=30,
     state=Sequence,
     starter=StartSequence,
@@ -177,6 +179,6 @@ SEQUENCE = Kind(
         """,
     ),
 )
-CARDS = Rules(
+CARDS = TableMechanic(
     name="cards", rank=31, commands=UseCard, events=CardUsed, decide=use_card, examples=("card Aegis focus owner=Ash",)
 )

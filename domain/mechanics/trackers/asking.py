@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from doomclock.domain.kernel.refusal import Refused, did_you_mean
+from doomclock.domain.kernel.values import MAX_POINTS, listed, name_key
 from doomclock.domain.mechanics.trackers.definition import TrackerDefinition, TrackerMeter
 from doomclock.domain.mechanics.trackers.keys import whole
 from doomclock.domain.mechanics.trackers.library import TrackerLibrary
 from doomclock.domain.mechanics.trackers.reader import misfit
-from doomclock.domain.refusal import Refused, did_you_mean
-from doomclock.domain.values import MAX_POINTS, fold, listed
 
 _MOST_LISTED = 20
 
@@ -34,7 +34,7 @@ def question(meter: TrackerMeter, field: str) -> str:
 def _find(library: TrackerLibrary, name: str, values: Sequence[str]) -> tuple[TrackerDefinition, Sequence[str]]:
     """A name of several words may have been typed without its quotes, and so run on into the values."""
     known = library.all()
-    spelt = ((fold(" ".join([name, *values[:words]])), values[words:]) for words in range(len(values) + 1))
+    spelt = ((name_key(" ".join([name, *values[:words]])), values[words:]) for words in range(len(values) + 1))
     found = [(known[key], rest) for key, rest in spelt if key in known]
     for definition, rest in found:
         if len(rest) == sum(len(meter.asks) for meter in definition.meters):

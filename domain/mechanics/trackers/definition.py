@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from doomclock.domain.dice import MAX_SIDES
-from doomclock.domain.values import MAX_DICE, MAX_POINTS, fold
+from doomclock.domain.kernel.dice import MAX_SIDES
+from doomclock.domain.kernel.values import MAX_DICE, MAX_POINTS, name_key
 
 MAX_BYTES = 16 * 1024
 MAX_METERS = 8
@@ -25,7 +25,7 @@ _SIDES = {f"d{sides}": sides for sides in range(1, MAX_SIDES + 1)} | {"d%": 100}
 
 def sides_of(label: str) -> int | None:
     """`d8`, `D8` and `1d8` all have 8."""
-    return _SIDES.get(fold(label).removeprefix("1"))
+    return _SIDES.get(name_key(label).removeprefix("1"))
 
 
 class TrackerEffect(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -80,7 +80,7 @@ class TrackerMeter(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.min if at == "min" else self.top if at == "max" else at
 
     def rung(self, label: str) -> int | None:
-        return next((rung for rung, each in enumerate(self.ladder) if fold(each) == fold(label)), None)
+        return next((rung for rung, each in enumerate(self.ladder) if name_key(each) == name_key(label)), None)
 
 
 class TrackerMove(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -118,7 +118,7 @@ class TrackerDefinition(Struct, frozen=True, omit_defaults=True, gc=False, cache
     roll: TrackerRoll | None = None
 
     def move(self, typed: str) -> TrackerMove | None:
-        return next((move for move in self.moves if fold(move.name) == fold(typed)), None)
+        return next((move for move in self.moves if name_key(move.name) == name_key(typed)), None)
 
     def endings(self) -> tuple[str, ...]:
         effects = (

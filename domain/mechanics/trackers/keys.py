@@ -4,15 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+from doomclock.domain.kernel.refusal import Code, Refused, did_you_mean
+from doomclock.domain.kernel.values import CONTROLS, MAX_NAME, MAX_POINTS, bare, listed, name_key
 from doomclock.domain.mechanics.trackers.definition import MAX_BYTES
-from doomclock.domain.patterns import pattern
-from doomclock.domain.refusal import Code, Refused, did_you_mean
-from doomclock.domain.values import CONTROLS, MAX_NAME, MAX_POINTS, bare, fold, listed
 
 T = TypeVar("T")
 U = TypeVar("U")
 _MOST_TOLD = 10
-_UNPRINTABLE = pattern(f"[{CONTROLS}\ud800-\udfff]")
+_UNPRINTABLE = re.compile(f"[{CONTROLS}\ud800-\udfff]")
 
 
 class Mistake(NamedTuple):
@@ -70,7 +69,7 @@ class Key(NamedTuple):
         entries: dict[str, Key] = {}
         for name, value in self.value.items():
             entry = self._within(str(name), value)
-            if entries.setdefault(fold(entry.name), entry) is not entry:
+            if entries.setdefault(name_key(entry.name), entry) is not entry:
                 entry.note("It is given twice. Capitals make no difference to a key.")
         return list(entries.values())
 
@@ -78,7 +77,7 @@ class Key(NamedTuple):
         """A table whose keys are ours: those given, in their order, and then the missing ones."""
         fields: dict[str, Key] = {}
         for entry in self.entries("keys", MAX_NAME, f"{{ {allowed[0]} = … }}"):
-            if (name := re.sub("[ -]", "_", fold(entry.name))) not in allowed:
+            if (name := re.sub("[ -]", "_", name_key(entry.name))) not in allowed:
                 keys = listed((f"`{each}`" for each in allowed), "or")
                 entry.note(f"There is no such key here.{did_you_mean(name[:40], allowed)} Use {keys}.")
             elif fields.setdefault(name, entry) is not entry:
@@ -118,7 +117,9 @@ class Key(NamedTuple):
 
     def among(self, words: Iterable[str]) -> str | None:
         """The word that this value spells, in whatever case."""
-        return next((word for word in words if isinstance(self.value, str) and fold(word) == fold(self.value)), None)
+        return next(
+            (word for word in words if isinstance(self.value, str) and name_key(word) == name_key(self.value)), None
+        )
 
     def itself(self) -> "Key":
         """The key's own name, to be read as a value."""
@@ -131,8 +132,8 @@ class Key(NamedTuple):
 
 def whole(value: object) -> int | None:
     """A whole number, even if it was written as 3.0 or in quotes."""
-    if isinstance(value, str) and re.fullmatch(r"[+-]?[0-9]{1,18}", fold(value)):
-        return int(fold(value))
+    if isinstance(value, str) and re.fullmatch(r"[+-]?[0-9]{1,18}", name_key(value)):
+        return int(name_key(value))
     return int(value) if type(value) is int or (type(value) is float and value.is_integer()) else None
 
 

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from msgspec import Meta, field
 from msgspec.structs import replace
 
-from doomclock.domain.mechanic import Rules
+from doomclock.domain.kernel.mechanic import TableMechanic
+from doomclock.domain.kernel.messages import Command, Event, Events
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TablePart, TableState
+from doomclock.domain.kernel.values import name_key
 from doomclock.domain.mechanics.trackers.definition import TrackerDefinition
 from doomclock.domain.mechanics.trackers.reader import read
 from doomclock.domain.mechanics.trackers.shipped import SHIPPED
-from doomclock.domain.messages import Command, Event, Events
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Part, Table
-from doomclock.domain.values import fold
 
 MAX_DEFINITIONS = 100
 
@@ -43,23 +43,23 @@ class TrackerDefined(Event, frozen=True, tag="tracker_defined"):
 # State
 
 
-class TrackerLibrary(Part, frozen=True, tag="trackers"):
+class TrackerLibrary(TablePart, frozen=True, tag="trackers"):
     """By folded name."""
 
     own: dict[str, TrackerDefinition] = field(default_factory=dict)
 
     def all(self) -> dict[str, TrackerDefinition]:
         """The table's own come first, and win over the shipped ones."""
-        shipped = {fold(each.definition.name): each.definition for each in SHIPPED}
+        shipped = {name_key(each.definition.name): each.definition for each in SHIPPED}
         return self.own | {name: definition for name, definition in shipped.items() if name not in self.own}
 
 
 # Decide
 
 
-def decide(table: Table, command: Define) -> Events:
+def decide(table: TableState, command: Define) -> Events:
     definition, own = read(command.tracker), table.part(TrackerLibrary).own
-    if len(own) >= MAX_DEFINITIONS and fold(definition.name) not in own:
+    if len(own) >= MAX_DEFINITIONS and name_key(definition.name) not in own:
         raise Refused("too_large", f"A table keeps at most {MAX_DEFINITIONS} definitions. Reuse the name of one.")
     return (TrackerDefined(definition),)
 
@@ -68,10 +68,10 @@ def decide(table: Table, command: Define) -> Events:
 
 
 def evolve(library: TrackerLibrary, event: TrackerDefined) -> TrackerLibrary:
-    return replace(library, own={**library.own, fold(event.definition.name): event.definition})
+    return replace(library, own={**library.own, name_key(event.definition.name): event.definition})
 
 
-LIBRARY = Rules(
+LIBRARY = TableMechanic(
     name="trackers",
     rank=96,
     version=1,  # Also of how a definition is read.

@@ -8,8 +8,10 @@ from typing import Literal
 from msgspec import json
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import ENDS
-from doomclock.domain.dice import MAX_SIDES
+from doomclock.domain.kernel.countdown import ENDS
+from doomclock.domain.kernel.dice import MAX_SIDES
+from doomclock.domain.kernel.refusal import did_you_mean
+from doomclock.domain.kernel.values import MAX_DICE, MAX_POINTS, MAX_TEXT, clamp, listed, name_key
 from doomclock.domain.mechanics.trackers.definition import (
     ASK,
     MAX_BYTES,
@@ -28,9 +30,6 @@ from doomclock.domain.mechanics.trackers.definition import (
     sides_of,
 )
 from doomclock.domain.mechanics.trackers.keys import Key, Mistakes, too_long, whole
-from doomclock.domain.patterns import pattern
-from doomclock.domain.refusal import did_you_mean
-from doomclock.domain.values import MAX_DICE, MAX_POINTS, MAX_TEXT, clamp, fold, listed
 
 FILE_KEYS = ("name", "meters", "moves", "roll")
 METER_KEYS = ("start", "min", "max", "ladder", "wrap", "at")
@@ -41,7 +40,7 @@ CONDITIONS = ("on", "over", "under")
 
 # Statuses, the words of `when` and of the odds, and the wildcards of the state machine.
 _RESERVED = ("running", "paused", "halted", ENDS, "never", "*", "=")
-_RANGE = pattern(r"([0-9]{1,6}) ?(?:-+|to|\.\.) ?([0-9]{1,6})")
+_RANGE = re.compile(r"([0-9]{1,6}) ?(?:-+|to|\.\.) ?([0-9]{1,6})")
 
 
 def read(document: Mapping[str, object]) -> TrackerDefinition:
@@ -92,7 +91,7 @@ class _Reader:
 
     def _meter(self, key: Key) -> tuple[TrackerMeter, Key]:
         name = key.itself().read(Key.text, key.name)
-        if fold(name) == ASK or whole(name) is not None:
+        if name_key(name) == ASK or whole(name) is not None:
             key.note('A meter cannot be called "ask" or a number, because those are amounts.')
         keys = key.read(lambda key: key.fields(*METER_KEYS), None) or key._replace(value={}).fields(*METER_KEYS)
         mistakes_before = len(key.found)
@@ -145,9 +144,9 @@ class _Reader:
             return die
         if whole(key.value) is not None:
             return key.number(1, MAX_SIDES)
-        if several := re.fullmatch(r"([0-9]{1,3})(d[0-9]{1,3})", fold(label)):
+        if several := re.fullmatch(r"([0-9]{1,3})(d[0-9]{1,3})", name_key(label)):
             raise key.wrong(f'It takes one die. Write die = "{several[2]}" and count = {several[1]}.')
-        past_the_limit = re.fullmatch(r"d[1-9][0-9]+", fold(label))
+        past_the_limit = re.fullmatch(r"d[1-9][0-9]+", name_key(label))
         what = f'a die from "d1" to "d{MAX_SIDES}", or the name of a meter whose ladder has dice on it'
         raise key.takes(what, ladders, "too_large" if past_the_limit else "bad_command")
 
@@ -191,7 +190,7 @@ class _Reader:
             raise key.wrong(
                 f'"{key.text()}" has a meaning of its own, so it cannot name an ending. Choose another word.'
             )
-        return self._endings.setdefault(fold(key.text()), key.text())
+        return self._endings.setdefault(name_key(key.text()), key.text())
 
 
 def _bounded(meter: TrackerMeter, keys: dict[str, Key]) -> TrackerMeter:
@@ -247,7 +246,7 @@ def _place(meter: TrackerMeter, key: Key) -> int | Literal["min", "max"]:
 
 def _ranges(key: Key, highest: int) -> tuple[tuple[int, int], ...]:
     def span(key: Key) -> tuple[int, int]:
-        found = _RANGE.fullmatch(fold(key.value)) if isinstance(key.value, str) else None
+        found = _RANGE.fullmatch(name_key(key.value)) if isinstance(key.value, str) else None
         first, last = (int(found[1]), int(found[2])) if found else (whole(key.value) or 0,) * 2
         if not 1 <= first <= last <= highest:
             raise key.takes(f'a face from 1 to {highest:,}, a rising range such as "2-9", or a list of those')

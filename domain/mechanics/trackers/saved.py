@@ -5,11 +5,10 @@ from typing import Any
 
 from doomclock.domain.mechanics.trackers.definition import MAX_BYTES
 from doomclock.domain.mechanics.trackers.keys import Mistake, Mistakes, brief, too_long
-from doomclock.domain.patterns import pattern
 
 # What is already good TOML is matched first, so that nothing inside a string or a comment is ever touched.
 # A fence comes along with a definition that is copied from a chat.
-_TOKEN = pattern(
+_TOKEN = re.compile(
     r"""(?P<kept>\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\#.*)
     | (?:["“”„‟](?P<double>[^"\n]*?)["“”]|«(?P<angled>[^»\n]*)»|['‘’‚](?P<single>.*?)['‘’])(?=\s*(?:[],}=.\#]|$))
     | (?<==)(?P<truth>[^\S\n]*(?i:true|false))\b
@@ -17,7 +16,7 @@ _TOKEN = pattern(
     | (?P<blank>^[^\S\n]*```\w*|[^\S\n]|[\ufeff\u200b\x1a])""",
     re.VERBOSE | re.MULTILINE,
 )
-_PLACE = pattern(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _HINTS = {
     "Invalid value": 'Text needs quotes, as in die = "d20".',
     "Cannot": "A key or a table can be given only once.",

@@ -7,21 +7,22 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr, replace
 
-from doomclock.domain.countdown import CountdownEvent, Ended, Move, Roll, Rolled, Start, Started
-from doomclock.domain.dice import MAX_SIDES, Dice, Handful
-from doomclock.domain.fields import Public
-from doomclock.domain.interval import Advance
-from doomclock.domain.lifecycle import Attempt, Lifecycle, Step
-from doomclock.domain.mechanic import Kind
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Roll, Rolled, Start, Started
+from doomclock.domain.kernel.dice import MAX_SIDES, Handful
+from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
+from doomclock.domain.kernel.mechanic import CountdownMechanic
+from doomclock.domain.kernel.messages import Command, Events
+from doomclock.domain.kernel.principal import Role
+from doomclock.domain.kernel.refusal import Refused, did_you_mean
+from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
+from doomclock.domain.kernel.values import MAX_DICE, Name, Steps, listed, name_key
 from doomclock.domain.mechanics.trackers.asking import answered
 from doomclock.domain.mechanics.trackers.definition import ASK, TrackerDefinition, TrackerMove
 from doomclock.domain.mechanics.trackers.library import TrackerLibrary
 from doomclock.domain.mechanics.trackers.turn import Turn
-from doomclock.domain.messages import Command, Events
-from doomclock.domain.principal import Role
-from doomclock.domain.refusal import Refused, did_you_mean
-from doomclock.domain.state import RUNNING, Countdown, Table
-from doomclock.domain.values import MAX_DICE, Name, Steps, fold, listed
+from doomclock.domain.shared.interval import Advance
 
 Readings = dict[str, int | str]
 """Each meter's name, with its number or its ladder's label."""
@@ -59,7 +60,7 @@ class PlayMove(Move, frozen=True, tag="move"):
         tuple[Annotated[int, Meta(ge=1, le=MAX_SIDES)], ...], Meta(max_length=MAX_DICE, extra={"keyed": True})
     ] = ()
 
-    def from_player(self, seen: Table, player: str) -> Self | None:
+    def from_player(self, seen: TableState, player: str) -> Self | None:
         """The definition says which moves are the players', whoever owns the tracker."""
         tracker = seen.look_for(self.name)
         move = tracker.definition.move(self.move) if isinstance(tracker, Tracker) else None
@@ -159,7 +160,7 @@ def lifecycle_of(definition: TrackerDefinition) -> Lifecycle:
 # Decide
 
 
-def start(table: Table, command: StartTracker, _: Dice) -> TrackerStarted:
+def start(table: TableState, command: StartTracker, _: Context) -> TrackerStarted:
     definition = answered(table.part(TrackerLibrary), command.tracker, [str(value) for value in command.values])
     meters = {meter.name: meter.shown(meter.start) for meter in definition.meters}
     return TrackerStarted(command.name, definition.name, meters, definition)
@@ -169,10 +170,10 @@ def handful(tracker: Tracker) -> Handful | None:
     return Turn(tracker.definition, tracker.values()).handful()
 
 
-def decide(tracker: Tracker, command: TrackerCommand, dice: Dice) -> Events:
+def decide(tracker: Tracker, command: TrackerCommand, context: Context) -> Events:
     definition, typed = tracker.definition, None if isinstance(command, Advance) or command.dice == () else command.dice
     turn = Turn(
-        definition, tracker.values(), lambda due: dice.throw(tracker, due, typed), isinstance(command, PlayMove)
+        definition, tracker.values(), lambda due: context.dice.throw(tracker, due, typed), isinstance(command, PlayMove)
     )
     moves, amount = [], None
     match command:
@@ -186,10 +187,10 @@ def decide(tracker: Tracker, command: TrackerCommand, dice: Dice) -> Events:
             turn.run(move.effect, amount or 0)
         case Advance():
             for move in definition.moves:
-                if fold(move.every or "") == fold(command.every) and not turn.shortfall(move.effect):
+                if name_key(move.every or "") == name_key(command.every) and not turn.shortfall(move.effect):
                     moves.append(move.name)
                     turn.run(move.effect)
-            if definition.roll and fold(definition.roll.every or "") == fold(command.every):
+            if definition.roll and name_key(definition.roll.every or "") == name_key(command.every):
                 turn.roll()
     turn.settle()
     if typed and not turn.thrown:
@@ -245,7 +246,7 @@ def _readings(definition: TrackerDefinition, values: tuple[int, ...]) -> tuple[T
     )
 
 
-TRACKER = Kind(
+TRACKER = CountdownMechanic(
     rank=95,
     version=1,  # Also of the shipped definitions.
     state=Tracker,

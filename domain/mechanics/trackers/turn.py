@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from copy import copy
 
-from doomclock.domain.dice import Handful, Throw
+from doomclock.domain.kernel.dice import Handful, Throw
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import clamp
 from doomclock.domain.mechanics.trackers.definition import (
     ASK,
     Amount,
@@ -14,8 +16,6 @@ from doomclock.domain.mechanics.trackers.definition import (
     TrackerRow,
     sides_of,
 )
-from doomclock.domain.refusal import Refused
-from doomclock.domain.values import clamp
 
 MAX_LAPS = 1_000
 

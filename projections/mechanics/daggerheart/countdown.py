@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from doomclock.domain.countdown import Tick
+from doomclock.domain.kernel.countdown import Tick
+from doomclock.domain.kernel.messages import Command, Event
 from doomclock.domain.mechanics.daggerheart import countdown as dh
 from doomclock.domain.mechanics.daggerheart import fear as fr
 from doomclock.domain.mechanics.daggerheart.action import Action
-from doomclock.domain.messages import Command, Event
 from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.chance import Chance, Chances, Outcomes, Results, totals
 from doomclock.projections.presentation.elements import Button, Mark, Meter

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.daggerheart import countdown as dh
 from doomclock.domain.mechanics.daggerheart import fear as fr
 from doomclock.domain.mechanics.daggerheart.action import Action
-from doomclock.domain.state import Table
 from doomclock.projections.presentation.elements import Button, Flow, Meter, Override
 from doomclock.projections.presentation.phrases import because
 from doomclock.projections.presentation.view import PartView
@@ -31,7 +31,7 @@ def tell(event: fr.FearEvent, by: str | None) -> str:
             return because(f"Fear is set from {event.was} to {event.fear}", event.reason)
 
 
-def _countdowns(table: Table) -> list[dh.DaggerheartCountdown]:
+def _countdowns(table: TableState) -> list[dh.DaggerheartCountdown]:
     return [countdown for countdown in table.countdowns.values() if isinstance(countdown, dh.DaggerheartCountdown)]
 
 
@@ -40,12 +40,12 @@ def tallies(event: fr.FearEvent) -> Iterator[tuple[str, int]]:
         yield {"critical": "Crits", "success": "Successes", "failure": "Failures"}[event.outcome], 1
 
 
-def aside(event: fr.FearEvent, table: Table) -> str:
+def aside(event: fr.FearEvent, table: TableState) -> str:
     unearned = isinstance(event, fr.ActionRolled) and event.duality == "fear" and table.part(fr.Fear).points is None
     return "No Fear is gained until it is started, with `fear start`." if unearned else ""
 
 
-def buttons(table: Table) -> Iterator[Button]:
+def buttons(table: TableState) -> Iterator[Button]:
     if table.part(fr.Fear).points is None and not _countdowns(table):
         return
     for outcome, duality in dh.STEPS:

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.dtgs.commands import EndTurn, PlayHandOfDoom, ReportResult, StartEvent
 from doomclock.domain.mechanics.dtgs.state import Tides
 from doomclock.domain.mechanics.dtgs.turn import LIFECYCLE
-from doomclock.domain.refusal import Refused
-from doomclock.domain.state import Table
 from doomclock.projections.presentation.chance import played
 from doomclock.projections.presentation.phrases import percent
 from doomclock.projections.presentation.view import Shown
@@ -14,7 +14,7 @@ from doomclock.projections.presentation.view import Shown
 _D6 = range(1, 7)
 
 
-def hand_of_doom(table: Table, dice: int) -> Shown | None:
+def hand_of_doom(table: TableState, dice: int) -> Shown | None:
     chance = within_reach(table.part(Tides), dice)
     return None if chance is None else {"dice": dice, "chance": chance, "summary": _summary(dice, chance)}
 
@@ -27,7 +27,7 @@ def _summary(dice: int, chance: float) -> str:
 
 def within_reach(tides: Tides, dice: int) -> float | None:
     """Once a turn of so many unmodified d6 has ended, and no Doom has been spent. None outside a Scenario."""
-    table = Table().with_part(tides)
+    table = TableState().with_part(tides)
     if not LIFECYCLE.allows(tides.phase, ReportResult):
         onward = [command() for command in (EndTurn, StartEvent) if LIFECYCLE.allows(tides.phase, command)]
         if not onward:
@@ -37,7 +37,7 @@ def within_reach(tides: Tides, dice: int) -> float | None:
     return sum(share for share, reached in rolls if reached) / sum(share for share, _ in rolls)
 
 
-def _rolls(table: Table, dice: int) -> list[tuple[float, tuple[int, ...]]]:
+def _rolls(table: TableState, dice: int) -> list[tuple[float, tuple[int, ...]]]:
     """One roll for each amount of Doom that the dice can earn, with the chance of that amount."""
     earns = {face: _doom_after(table, face) - _doom_after(table) for face in _D6}
     shares = {0: 1.0}
@@ -51,11 +51,11 @@ def _rolls(table: Table, dice: int) -> list[tuple[float, tuple[int, ...]]]:
     return [(share, examples[doom]) for doom, share in shares.items()]
 
 
-def _doom_after(table: Table, *faces: int) -> int:
+def _doom_after(table: TableState, *faces: int) -> int:
     return played(table, [ReportResult(faces), EndTurn()]).part(Tides).doom
 
 
-def _affords_it(table: Table, faces: tuple[int, ...]) -> bool:
+def _affords_it(table: TableState, faces: tuple[int, ...]) -> bool:
     after = played(table, [ReportResult(faces), EndTurn()])
     try:
         played(after, [PlayHandOfDoom()])

@@ -1,7 +1,7 @@
 """The sentences of Destiny and Doom."""
 
+from doomclock.domain.kernel.values import listed
 from doomclock.domain.mechanics.dtgs import events as ev
-from doomclock.domain.values import listed
 from doomclock.projections.presentation.phrases import because, count, stop
 
 _LASTING = {"turn": "", "event": " for the Event", "scenario": " for the Scenario"}

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.dtgs import TIDES
 from doomclock.domain.mechanics.dtgs import commands as do
 from doomclock.domain.mechanics.dtgs.decide import HAND_OF_DOOM_COST
 from doomclock.domain.mechanics.dtgs.state import Tides
-from doomclock.domain.state import Table
 from doomclock.projections.mechanics.dtgs.ledger import flows, mark, overrides, tallies
 from doomclock.projections.mechanics.dtgs.odds import hand_of_doom
 from doomclock.projections.mechanics.dtgs.sentences import tell
@@ -88,7 +88,7 @@ def describe(tides: ShownTides) -> tuple[str, ...]:
     )
 
 
-def buttons(table: Table) -> Iterator[Button]:
+def buttons(table: TableState) -> Iterator[Button]:
     if not table.part(Tides).cohort:
         return
     yield Button("Start Scenario", do.StartScenario())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doomclock.domain.countdown import Tick
+from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.mechanics.sunder.goal import (
     GOAL,
     SPINS,

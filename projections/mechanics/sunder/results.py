@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from doomclock.domain.kernel.messages import Command, Event
+from doomclock.domain.kernel.state import Countdown
+from doomclock.domain.kernel.values import Die
 from doomclock.domain.mechanics.sunder.goal import GoalTested
 from doomclock.domain.mechanics.sunder.results import ReportTest, Result
 from doomclock.domain.mechanics.sunder.scene import SceneTested
-from doomclock.domain.messages import Command, Event
-from doomclock.domain.state import Countdown
-from doomclock.domain.values import Die
 from doomclock.projections.presentation.chance import Chances, Results
 
 DICE: tuple[Die, ...] = (4, 6, 8, 10, 12)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.sunder.sequence import (
     CARDS,
     SEQUENCE,
@@ -15,7 +16,6 @@ from doomclock.domain.mechanics.sunder.sequence import (
     UseCard,
     locking,
 )
-from doomclock.domain.state import Table
 from doomclock.projections.presentation.elements import Button, Mark, Meter, Prompt
 from doomclock.projections.presentation.view import KindView, View
 
@@ -58,7 +58,7 @@ def tell_card(event: CardUsed, by: str | None) -> str:
     return f"{event.owner or by or 'A player'} plays the {event.side} of {event.card}."
 
 
-def unseen_lock(event: CardUsed, table: Table) -> str:
+def unseen_lock(event: CardUsed, table: TableState) -> str:
     """A seat is not refused over a lock that it cannot see, so the GM is told instead."""
     lock = locking(table, event.card, event.side, event.owner)
     return f"Unknown to them, {lock.name} locks that side." if lock else ""

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import listed
 from doomclock.domain.mechanics.trackers.definition import TrackerDefinition
 from doomclock.domain.mechanics.trackers.library import TrackerLibrary
 from doomclock.domain.mechanics.trackers.shipped import SHIPPED
-from doomclock.domain.state import Table
-from doomclock.domain.values import listed
 
 
 class Question(Struct, frozen=True):
@@ -26,7 +26,7 @@ class Offer(Struct, frozen=True):
     toml: str = ""
 
 
-def offers(table: Table) -> list[Offer]:
+def offers(table: TableState) -> list[Offer]:
     shipped = {each.definition: each for each in SHIPPED}
     return [
         Offer(each.name, _questions(each), source.about, source.game, source.toml)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from doomclock.domain.countdown import Roll
-from doomclock.domain.dice import Handful
+from doomclock.domain.kernel.countdown import Roll
+from doomclock.domain.kernel.dice import Handful
 from doomclock.domain.mechanics.trackers.definition import TrackerDefinition, TrackerEffect
 from doomclock.domain.mechanics.trackers.tracker import Tracker
 from doomclock.domain.mechanics.trackers.turn import Turn

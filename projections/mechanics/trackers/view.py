@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from doomclock.domain.countdown import Roll
+from doomclock.domain.kernel.countdown import Roll
+from doomclock.domain.kernel.values import listed
 from doomclock.domain.mechanics.trackers.library import LIBRARY, TrackerDefined
 from doomclock.domain.mechanics.trackers.tracker import (
     TRACKER,
@@ -17,7 +18,6 @@ from doomclock.domain.mechanics.trackers.tracker import (
     TrackerStarted,
     handful,
 )
-from doomclock.domain.values import listed
 from doomclock.projections.mechanics.trackers.odds import CHANCE
 from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.elements import Asking, Button, Mark, Meter

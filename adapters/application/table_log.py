@@ -1,0 +1,141 @@
+"""One table's records, read from the store with their hash chain checked."""
+
+from collections.abc import AsyncIterator
+from itertools import islice
+from typing import Any
+
+from doomclock.adapters.application.ports import Store
+from doomclock.adapters.application.snapshots import BLOCK
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.record import (
+    Entry,
+    Record,
+    Revision,
+    UnreadableRecord,
+    apply,
+    decode,
+    decode_all,
+)
+
+PAGE = 4 * BLOCK  # Decoded, a longer page no longer fits the processor's cache.
+
+
+class TableLog:
+    """Records never change, so nothing cached here goes stale but `latest`, which `refresh` brings up to date.
+
+    Queries and the subscription share it, so `latest` can move on at any `await`. Read it once, and pass it on.
+    With `checked` off, a broken chain is read on rather than refused, which only the audit wants.
+    """
+
+    def __init__(self, store: Store, table: str, *, checked: bool = True) -> None:
+        self.store = store
+        self.table = table
+        self.latest: Entry | None = None
+        self._checked = checked
+        self._entries: dict[int, Entry] = {}
+
+    @property
+    def seq(self) -> int:
+        return self.latest.record.seq if self.latest else 0
+
+    async def refresh(self) -> None:
+        line = await self.store.last(self.table)
+        if line and not (self.latest and self.latest.line == line):
+            self.learn(line)
+
+    def learn(self, line: bytes) -> Record:
+        """Take in a record that came from the store."""
+        record = decode(line)
+        if record.seq and record.seq not in self._entries:  # Until record 1 is written, record 0 may be replaced.
+            self._keep(Entry(record, line))
+        return record
+
+    async def entry(self, seq: int) -> Entry:
+        if seq in self._entries:
+            return self._entries[seq]
+        if not self.latest or not 0 <= seq <= self.seq:
+            raise Refused("bad_command", f'There is no record {seq}: the table "{self.table}" has 0 to {self.seq}.')
+        start = seq
+        while start % BLOCK and start - 1 not in self._entries:
+            start -= 1
+        lines = await self.store.read(self.table, start, min(BLOCK - start % BLOCK, self.seq + 1 - start))
+        entries = list(map(Entry, decode_all(lines), lines))
+        if len(entries) <= seq - start or any(entry.record.seq != n for n, entry in enumerate(entries, start)):
+            raise self.damaged(seq)
+        for entry in entries:
+            self._keep(entry)
+        return entries[seq - start]
+
+    async def record(self, seq: int) -> Record:
+        return (await self.entry(seq)).record
+
+    async def lines(self, start: int = 0, stop: int | None = None) -> AsyncIterator[list[bytes]]:
+        """The stored bytes of records `start` to `stop`, or to the latest, a page at a time."""
+        end = (self.seq if stop is None else min(stop, self.seq)) + 1
+        for first in range(start, end if self.latest else 0, PAGE):
+            yield await self.store.read(self.table, first, min(PAGE, end - first))
+
+    async def backward(self, start: int = 1, stop: int | None = None) -> AsyncIterator[Record]:
+        """The records from `stop`, or the latest, back to `start`. The pages grow, since most readers stop early."""
+        end, size = (self.seq if stop is None else stop) + 1, BLOCK // 4
+        while end > start and self.latest:
+            first = max(start, end - size)
+            records = decode_all(await self.store.read(self.table, first, end - first))
+            if [record.seq for record in records] != list(range(first, end)):
+                raise self.damaged(first)
+            for record in reversed(records):
+                yield record
+            end, size = first, min(2 * size, PAGE)
+
+    async def between(self, one: int, other: int) -> AsyncIterator[Record]:
+        """The records that are in force at only one of two tips, newest first."""
+        while one != other:
+            record = await self.record(max(one, other))
+            yield record
+            one, other = min(one, other), self.base_of(record)
+
+    async def was_heard(self, record: Record) -> bool:
+        return record.version > (await self.record(record.seq - 1)).version
+
+    async def any_heard_between(self, one: int, other: int) -> bool:
+        """It reads back to the latest public record, and no further."""
+        async for record in self.between(one, other):
+            if not record.version or await self.was_heard(record):
+                return bool(record.version)
+        return False
+
+    def apply(self, base: TableState, record: Record, revision: Revision | None = None) -> TableState:
+        try:
+            return apply(base, record.as_revised(revision) if revision else record)
+        except (LookupError, AttributeError, TypeError):  # An event about a countdown that is not there.
+            raise self.damaged(record.seq) from None
+
+    def base_of(self, record: Record) -> int:
+        if not 0 <= record.base < record.seq:
+            raise self.damaged(record.seq)
+        return record.base
+
+    def damaged(self, seq: int) -> UnreadableRecord:
+        return UnreadableRecord(f'The log of "{self.table}" is damaged at record {seq}. `doomclock audit` says how.')
+
+    def hold(self, entry: Entry) -> None:
+        self._entries[entry.record.seq] = entry
+        trim(self._entries)
+        if entry.record.seq > self.seq:
+            self.latest = entry
+
+    def _keep(self, entry: Entry) -> None:
+        """A record that was read must link to its neighbours."""
+        seq = entry.record.seq
+        for earlier, later in ((self._entries.get(seq - 1), entry), (entry, self._entries.get(seq + 1))):
+            if self._checked and earlier and later and later.record.prev != earlier.hash:
+                raise self.damaged(later.record.seq)
+        self.hold(entry)
+
+
+def trim(recent: dict[int, Any]) -> None:
+    """Forget the oldest block once three are held."""
+    if len(recent) >= 3 * BLOCK:
+        for seq in list(islice(recent, len(recent) - 2 * BLOCK)):
+            del recent[seq]

@@ -1,1 +1,0 @@
-"""Tokens and seats: from a credential to a principal."""

@@ -1,0 +1,1 @@
+"""The ways in: the command language, HTTP and NATS. They call the application."""

@@ -1,0 +1,107 @@
+"""The web application, and uvicorn running it inside the service's own event loop."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import AsyncIterator, Collection, Iterator
+from functools import partial
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.types import ASGIApp
+
+from doomclock.adapters.inbound.http import (
+    access,
+    api,
+    console,
+    crew,
+    downloads,
+    loader,
+    obs,
+    odds,
+    pages,
+    permissions,
+    seats,
+    trackers,
+)
+from doomclock.adapters.inbound.http.access import Site
+from doomclock.adapters.inbound.http.connections import MAX_CONNECTIONS, HttpConnection, LiveConnection, Lobby
+from doomclock.adapters.inbound.http.guard import Guard
+from doomclock.adapters.inbound.http.live import MAX_FRAME_BYTES, Audience
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.projections.boards import replies
+
+_MODULES = (api, seats, console, crew, odds, obs, downloads, trackers, loader, pages)
+ROUTES = [route for module in _MODULES for route in module.ROUTES]
+
+
+def routes(audience: Audience) -> list[BaseRoute]:
+    """The route for commands admits its own callers, since it must first note the time and read the command's id."""
+    guarded = [
+        permissions.guarded(route) if isinstance(route, Route) and route.endpoint is not api.command else route
+        for route in ROUTES
+    ]
+    return [*guarded, WebSocketRoute("/api/tables/{table}/live", audience.admit)]
+
+
+def application(site: Site, audience: Audience, hosts: Collection[str], origins: Collection[str]) -> ASGIApp:
+    app = Starlette(
+        routes=routes(audience),
+        exception_handlers=dict.fromkeys((Refused, HTTPException, ClientDisconnect), _refuse),
+    )
+    app.state.site = site
+    return Guard(app, hosts, origins)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        refusal = Refused("bad_command", f"{error.detail}. The routes and their methods are in /openapi.json.")
+        response = access.json(replies.refused(refusal), error.status_code)
+        response.headers.update(error.headers or {})
+        return response
+    return access.refusal_response(error if isinstance(error, Refused) else Refused("bad_command", "The client left."))
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # The service decides when to stop, and in what order.
+
+
+@contextlib.asynccontextmanager
+async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+    """On leaving, answers the requests that it has and closes every WebSocket."""
+    _allow_open_files(2 * MAX_CONNECTIONS)
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        http=partial(HttpConnection, Lobby()),  # type: ignore[arg-type]
+        ws=LiveConnection,
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,  # It would compress the same frame again for every viewer.
+        timeout_graceful_shutdown=5,
+    )
+    server = _Server(config)
+    running = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await running
+
+
+def _allow_open_files(wanted: int) -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):  # Windows has no such limit.
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

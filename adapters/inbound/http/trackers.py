@@ -1,0 +1,55 @@
+"""What the console needs to offer trackers, and to try a definition out. Nothing here touches a table's log."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from doomclock.adapters.inbound.http import access
+from doomclock.adapters.inbound.http.access import site, table_of
+from doomclock.adapters.inbound.http.trackers_scratch import MOST_PRESSES, Press, played
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.mechanics.trackers import saved
+from doomclock.domain.mechanics.trackers.keys import Mistakes
+from doomclock.domain.mechanics.trackers.reader import read
+from doomclock.projections.mechanics.trackers.catalogue import offer, offers
+
+
+class Trial(Struct, forbid_unknown_fields=True):
+    """The page keeps the scratch table, as the presses so far and the `seed` of its dice."""
+
+    toml: str
+    values: tuple[str, ...] = ()
+    presses: Annotated[tuple[Press, ...], Meta(max_length=MOST_PRESSES)] = ()
+    seed: int = 0
+
+
+async def trackers(request: Request) -> Response:
+    """The trackers that this table can start, and the values that each asks for. For the GM."""
+    history = await site(request).service.queries.history(table_of(request))
+    return access.json({"trackers": offers(await history.state(history.log.seq))})
+
+
+async def trial(request: Request) -> Response:
+    """The mistakes in a definition's `toml`, or else how it plays on a scratch table. Records nothing."""
+    table_of(request)
+    try:
+        asked = msgspec.json.decode(await access.body(request), type=Trial)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Refused("bad_command", f'Send the definition as {{"toml": "…"}} ({error}).') from None
+    try:
+        document = saved.document(asked.toml)
+        definition = read(document)
+    except Mistakes as refusal:
+        return access.json({"mistakes": [{"key": key, "message": message} for key, message, _ in refusal.mistakes]})
+    answer: dict[str, Any] = {"mistakes": [], "tracker": document, "offer": offer(definition)}
+    return access.json(answer | played(definition, asked.values, asked.presses, asked.seed))
+
+
+ROUTES = [
+    Route("/api/tables/{table}/trackers", trackers),
+    Route("/api/tables/{table}/trackers/trial", trial, methods=["POST"]),
+]

@@ -1,0 +1,1 @@
+"""The ways out: stores, files, exports and OBS. They import no inbound adapter."""

@@ -1,0 +1,79 @@
+"""A recap as CSV: a row for each moment, and a column for each pool and for each countdown's meters."""
+
+import csv
+import io
+import re
+from collections.abc import AsyncIterator, Iterable
+from datetime import datetime
+from typing import Literal
+
+from doomclock.adapters.outbound.archive.scratch import Spool
+from doomclock.adapters.outbound.exports.story import Recap, one_line
+from doomclock.projections.recap.cards import Frames, card, gauge, pools
+from doomclock.projections.recap.narrator import Beat
+
+MOST_METERS = 200
+_HEADING = ("at", "seconds", "by", "events", "countdowns", "meters", "text")
+
+# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_NOT_TEXT = re.compile(rf"\s*([-+=@＝＋－＠]|[.($€£]?\d|(true|false|{_MONTH}[-/ ]?\d+)\s*$)", re.IGNORECASE)
+# Opened with `;` as the separator, as is usual in much of Europe, a quoted cell is cut into several.
+_FORMULA_AFTER_SEMICOLON = re.compile(r'(?<=;)(?=[\s"]*[-+=@＝＋－＠])')
+
+
+async def write(story: Recap) -> AsyncIterator[str]:
+    """Columns that depend on the story come last, so that the others keep their places."""
+    labels: set[str] = set()
+    gauges: dict[tuple[str, str], None] = {}
+    first, last, frames = None, None, Frames()
+    with Spool() as rows:
+        async for beat in story.beats():
+            first, last = first or beat.at, beat.at
+            points, frame = {meter.label: meter.value for meter in pools(beat.board)}, frames.after(beat.board)
+            moved: dict[str, dict[str, int]] = {name: {} for name in frame.get("gone", ())}
+            moved |= {each["name"]: {m.label: m.value for m in each["meters"]} for each in frame.get("cards", ())}
+            labels |= points.keys()
+            gauges |= dict.fromkeys((name, label) for name, meters in moved.items() for label in meters)
+            rows.append((_cells(story, beat), points, beat.night and beat.night.number, moved))
+        if len(gauges) > MOST_METERS:
+            story.warn(f"Only the last {MOST_METERS} meters have columns. Choose a game night for the others.")
+        parts, meters = sorted(labels), list(gauges)[-MOST_METERS:]
+        heading = ["version" if story.in_public else "seq", *_HEADING, *["secret"] * (not story.in_public), *parts]
+        heading += ["night", *(as_text(f"{name}: {label}") for name, label in meters)]
+        yield "\ufeff" + _row(heading, csv.QUOTE_MINIMAL)  # Without the mark, Excel reads UTF-8 as the local code page.
+        if not (first and last):
+            return
+        video, standing = story.video(first, last), dict[str, dict[str, int]]()
+        for (number, at, *cells), points, night, moved in rows:
+            standing |= moved
+            seconds = round(video.place(datetime.fromisoformat(at)), 3)
+            readings = (standing.get(name, {}).get(label) for name, label in meters)
+            yield _row([number, at, seconds, *cells, *map(points.get, parts), night, *readings])
+
+
+def as_text(cell: str) -> str:
+    cell = _FORMULA_AFTER_SEMICOLON.sub("'", one_line(cell))
+    return f"'{cell}" if _NOT_TEXT.match(cell) else cell
+
+
+def _cells(story: Recap, beat: Beat) -> list[object]:
+    names = dict.fromkeys(event["name"] for event in beat.events if "name" in event)
+    cards = {shown["name"]: card(shown) for shown in beat.board["countdowns"] if shown["name"] in names}
+    meters = (", ".join(map(gauge, cards[name]["meters"])) if name in cards else "" for name in names)
+    return [
+        beat.number,
+        beat.at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        as_text(beat.by or ""),
+        " ".join(event["type"] for event in beat.events),
+        as_text(" | ".join(names)),
+        as_text(" | ".join(meters)),
+        as_text(beat.text),
+        *["yes" if beat.secret else "no"] * (not story.in_public),
+    ]
+
+
+def _row(cells: Iterable[object], quoting: Literal[0, 2] = csv.QUOTE_NONNUMERIC) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=quoting).writerow(cells)
+    return line.getvalue()

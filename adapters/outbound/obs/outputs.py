@@ -1,0 +1,123 @@
+"""Follows OBS's recording and its stream through what OBS says of them. Does no I/O."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from doomclock.adapters.outbound.obs.recordings import Kind, Recording
+
+SLACK = 4.0  # Seconds by which OBS's count of what it has written may trail the clock.
+_LONGEST_ABSENCE = timedelta(hours=6)
+
+
+class Found(NamedTuple):
+    """An output that is running when the link is made. `seconds` leave out its pauses."""
+
+    seconds: float
+    paused: bool = False
+    file: str | None = None
+
+
+class Outputs:
+    """`changed` holds each recording that has to be saved."""
+
+    def __init__(self, recordings: list[Recording]) -> None:
+        self.running = {recording.kind: recording for recording in recordings if not recording.end}
+        self.changed: dict[int, Recording] = {}
+        self.fps: float | None = None
+        self._count = max((recording.number for recording in recordings), default=0)
+
+    def hear(self, kind: Kind, state: str, file: str | None, at: datetime) -> None:
+        state, recording = state.removeprefix("OBS_WEBSOCKET_OUTPUT_"), self._touch(kind)
+        if state == "STARTED":
+            if recording and (at - recording.start).total_seconds() < SLACK:  # Found a moment before it was announced.
+                recording.start, recording.file, recording.guessed_until = at, file or recording.file, None
+            else:
+                self._stop(kind, at)
+                self._start(kind, file, at, at)
+        elif recording and state in ("PAUSED", "RECONNECTING"):
+            recording.pause(at)
+        elif recording and state in ("RESUMED", "RECONNECTED"):
+            recording.resume(at)
+            if kind == "stream":  # Whether the gap is in the video is the platform's choice.
+                recording.guessed_until = datetime.max.replace(tzinfo=at.tzinfo)
+        elif recording and state == "STOPPED":
+            recording.file = recording.file or file
+            self._stop(kind, at)
+        self.alive(at)
+
+    def split(self, file: str, at: datetime) -> None:
+        """Each file is a video of its own, whose times start again from nothing."""
+        earlier = self.running.get("recording")
+        self._stop("recording", at)
+        later = self._start("recording", file, at, at)
+        if earlier:
+            later.first_file, later.carried = earlier.first_file or earlier.file, earlier.carried + earlier.length(at)
+
+    def alive(self, at: datetime) -> None:
+        for recording in self.running.values():
+            recording.seen = at
+            self.changed[recording.number] = recording
+
+    def join(self, kind: Kind, found: Found | None, at: datetime) -> None:
+        """Square what was last seen with what OBS is doing, after either program was away."""
+        recording = self._touch(kind)
+        if recording and found and _is_the_same(recording, found, at):
+            return _fill_the_gap(recording, found, at)
+        if recording:
+            self._stop(kind, recording.seen)
+        if found:
+            recording = self._start(kind, found.file, at - timedelta(seconds=found.seconds), at)
+            recording.guessed_until = at if kind == "recording" else None  # OBS does not say when it was paused.
+            if found.paused:
+                recording.pause(at)
+        return None
+
+    def _touch(self, kind: Kind) -> Recording | None:
+        if recording := self.running.get(kind):
+            self.changed[recording.number] = recording
+        return recording
+
+    def _start(self, kind: Kind, file: str | None, start: datetime, seen: datetime) -> Recording:
+        self._count += 1
+        recording = Recording(number=self._count, kind=kind, file=file, start=start, seen=seen, fps=self.fps)
+        self.running[kind] = self.changed[recording.number] = recording
+        return recording
+
+    def _stop(self, kind: Kind, at: datetime) -> None:
+        if self._touch(kind):
+            self.running.pop(kind).stop(at)
+
+
+def _gained(recording: Recording, found: Found) -> float:
+    """The seconds that were recorded since it was last seen."""
+    return found.seconds - recording.carried - recording.length(recording.seen)
+
+
+def _is_the_same(recording: Recording, found: Found, at: datetime) -> bool:
+    gained, absence = _gained(recording, found), at - recording.seen
+    if gained < -SLACK:
+        return False
+    if recording.kind == "stream":  # It cannot be paused, so it has run all the while.
+        return gained > absence.total_seconds() - SLACK
+    if found.file and recording.file:
+        return found.file in (recording.file, recording.first_file)
+    return absence < _LONGEST_ABSENCE
+
+
+def _fill_the_gap(recording: Recording, found: Found, at: datetime) -> None:
+    """What OBS did not record of the absence was a pause, at whichever end of it OBS is known to have been paused."""
+    absence = (at - recording.seen).total_seconds()
+    gained = min(max(_gained(recording, found), 0), absence)
+    lost = timedelta(seconds=absence - gained)
+    if recording.paused:
+        if not found.paused or gained > SLACK:
+            recording.resume(recording.seen + lost)
+    elif found.paused:
+        recording.pause(at - lost)
+    elif lost.total_seconds() > SLACK:
+        recording.pause(at - lost)
+        recording.resume(at)
+        recording.guessed_until = at
+    if found.paused:
+        recording.pause(at)
+    recording.seen = at

@@ -1,0 +1,5 @@
+"""Logs in NATS JetStream."""
+
+from doomclock.adapters.outbound.stores.jetstream.store import JetStreamStore
+
+__all__ = ["JetStreamStore"]

@@ -1,0 +1,209 @@
+"""One connection to a store's file, which writes only while the file is sound.
+
+Calls run on the event loop: handing each commit to a thread would be a large part of its cost.
+So that waiting for another process blocks nobody, a busy file is retried with `asyncio.sleep`.
+"""
+
+import asyncio
+import contextlib
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from doomclock.adapters.outbound.stores.sqlite import files, refusals
+from doomclock.adapters.outbound.stores.sqlite.files import WAL_LIMIT, Files
+from doomclock.adapters.outbound.stores.sqlite.refusals import Busy, Damaged, TooNew, Unavailable
+from doomclock.adapters.outbound.stores.sqlite.waits import at_least_a_tick
+from doomclock.domain.kernel.refusal import Refused
+
+APPLICATION_ID = int.from_bytes(b"DOOM")
+SCHEMA_VERSION = 1
+PATIENCE = 4.0
+ROOM = 1024 * 1024
+_RETRY = at_least_a_tick(0.001)
+
+_SCHEMA = (
+    """CREATE TABLE records (
+        position INTEGER PRIMARY KEY, name TEXT NOT NULL, seq INTEGER NOT NULL, record BLOB NOT NULL, UNIQUE (name, seq)
+    )""",
+    "CREATE TABLE beside (key TEXT PRIMARY KEY, value BLOB NOT NULL)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+_SETTINGS = (
+    # NORMAL could lose acknowledged commands in a power cut, and on macOS so could a plain fsync.
+    "PRAGMA synchronous = FULL",
+    "PRAGMA fullfsync = ON",
+    # `_checkpoint` does this instead, whenever the WAL has outgrown the size that it is cut back to.
+    "PRAGMA wal_autocheckpoint = 0",
+    f"PRAGMA journal_size_limit = {WAL_LIMIT}",
+)
+
+T = TypeVar("T")
+
+
+async def patiently(action: Callable[[], T]) -> T:
+    give_up = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return action()
+        except Busy:
+            if time.monotonic() > give_up:
+                raise
+        await asyncio.sleep(_RETRY)
+
+
+class Database:
+    """Once `damage` is known, reads go on as far as they can, and nothing more is written."""
+
+    def __init__(self, path: Path | None, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self.connection = connection
+        self.damage: Damaged | None = None
+        self.disk_has_failed = False
+        self._files: Files | None = None
+
+    @classmethod
+    async def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
+        if path is None:
+            return await cls(None, sqlite3.connect(":memory:", isolation_level=None))._prepared()
+        try:
+            await patiently(lambda: files.require_safe_to_open(path))
+            database = cls(path, _connect(path, read_only))
+        except (OSError, sqlite3.Error) as error:
+            raise Unavailable(path, f"cannot be opened: {getattr(error, 'strerror', error)}") from None
+        await database._prepared()
+        if not read_only:
+            database._files = Files(path, database.connection)
+        return database
+
+    @classmethod
+    async def temporary(cls, folder: Path) -> Self:
+        """In a file that has no name. `folder` stands for it in refusals."""
+        return await cls(folder, sqlite3.connect("", isolation_level=None))._prepared()
+
+    def read(self, query: str, values: Sequence[object] = ()) -> list[Any]:
+        return self._run(lambda: self.connection.execute(query, values).fetchall())
+
+    def write(self, action: Callable[[], T], *, single: bool = False) -> T:
+        """Run `action` in a transaction, which a `single` statement is by itself, and sync it."""
+
+        def look_and_commit() -> T:
+            self._look()
+            if single:
+                result = action()
+            else:
+                with self.connection:
+                    self.connection.execute("BEGIN IMMEDIATE")
+                    result = action()
+            self.disk_has_failed = False
+            if self._files and self._files.wal_is_full():
+                self._checkpoint()
+                self._files.look(trusting=True)
+            return result
+
+        return self._run(look_and_commit)
+
+    def verify(self) -> None:
+        if not self._run(lambda: files.is_sound(self.connection)):
+            self.damage = Damaged(self.path)
+            raise self.damage
+
+    def require_room(self) -> None:
+        if self.path and files.free_bytes(self.path.resolve().parent) < ROOM:
+            raise Unavailable(self.path, refusals.FULL)
+
+    def look_after(self) -> None:
+        """For idle moments: records that only a deleted WAL holds are saved as soon as that is seen."""
+        if files.CAN_VANISH:
+            with contextlib.suppress(Refused):
+                self._run(self._look)
+
+    def close(self) -> None:
+        if self._files:
+            with contextlib.suppress(Refused, sqlite3.Error):  # A store that was moved takes its newest records along.
+                self._files.look(trusting=True)
+            self._files.close()
+        with contextlib.ExitStack() as stack:
+            if self.damage and self.path and self.path.is_file() and files.sidecars(self.path)[0].exists():
+                # The last writer to close deletes the WAL, whose older frames may hold what the database has lost.
+                with contextlib.suppress(sqlite3.Error, OSError):
+                    reader = stack.enter_context(contextlib.closing(_connect(self.path, read_only=True)))
+                    reader.execute("PRAGMA schema_version")
+            self.connection.close()
+
+    def _look(self) -> None:
+        if self.damage:
+            raise self.damage.with_traceback(None)
+        if self._files:
+            self._files.look()
+
+    def _checkpoint(self) -> None:
+        """Copy the WAL into the database while a second connection keeps every writer out.
+
+        Before 3.51.3, SQLite can lose records if another process commits just as a checkpoint begins.
+        If either step fails, the records are safe in the WAL, and the next write tries again.
+        """
+        assert self.path
+        with contextlib.suppress(sqlite3.OperationalError), contextlib.closing(_connect(self.path)) as guard:
+            guard.execute("BEGIN IMMEDIATE")
+            self.connection.execute("PRAGMA wal_checkpoint")
+
+    def _run(self, action: Callable[[], T]) -> T:
+        try:
+            try:
+                return action()
+            except sqlite3.IntegrityError:
+                raise
+            except sqlite3.DatabaseError as error:
+                self.disk_has_failed |= refusals.code_of(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+                raise refusals.explained(self.path, error) from None
+        except Damaged as damage:
+            self.damage = damage
+            raise
+
+    async def _prepared(self) -> Self:
+        try:
+            await patiently(lambda: self._run(self._prepare))
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def _prepare(self) -> None:
+        # SQLite takes a file of one byte for an empty one.
+        if self._is_blank() and not (self.path and self.path.stat().st_size == 1):
+            self.connection.execute("PRAGMA journal_mode = WAL")
+            with self.connection:
+                self.connection.execute("BEGIN IMMEDIATE")
+                for statement in _SCHEMA if self._is_blank() else ():  # Another process may have been quicker.
+                    self.connection.execute(statement)
+        if self._pragma("application_id") != APPLICATION_ID:
+            raise Unavailable(self.path, "is not a doomclock store. Choose another path; the file is untouched")
+        if (version := self._pragma("user_version")) > SCHEMA_VERSION:
+            cause = f"has format version {version}, and this doomclock reads version {SCHEMA_VERSION}"
+            raise TooNew(self.path, f"{cause}. It is from a newer doomclock: upgrade to open it")
+        for setting in _SETTINGS:
+            self.connection.execute(setting)
+
+    def _is_blank(self) -> bool:
+        return self._pragma("schema_version") == 0 and self._pragma("application_id") == 0
+
+    def _pragma(self, name: str) -> int:
+        return int(self.connection.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def _connect(path: Path, read_only: bool = False) -> sqlite3.Connection:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)  # The log holds the GM's secrets.
+    has_wal = files.sidecars(path)[0].exists()
+    # In a folder that cannot be written, WAL has nowhere for its index; with no writer about, it needs none.
+    if not os.access(path.parent, os.W_OK) and not has_wal:
+        return sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, isolation_level=None)
+    if read_only and has_wal:  # Any other connection would write the WAL into the database as it closes.
+        return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=0, isolation_level=None)
+    return sqlite3.connect(path.absolute(), timeout=0, isolation_level=None)

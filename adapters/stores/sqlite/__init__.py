@@ -1,5 +1,0 @@
-"""Logs in one SQLite file, which any number of processes may share."""
-
-from doomclock.adapters.stores.sqlite.store import SqliteStore
-
-__all__ = ["SqliteStore"]

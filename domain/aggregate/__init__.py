@@ -1,0 +1,1 @@
+"""The table: every mechanic, joined into one `decide` and one `evolve`."""

@@ -1,0 +1,1 @@
+"""Records, and what is decided from the log: the next record, an undo and an amendment."""

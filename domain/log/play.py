@@ -1,0 +1,117 @@
+"""All that one command brings about: its own events, and then those of the set pieces that it sets off."""
+
+from collections import deque
+
+from msgspec.structs import replace
+
+from doomclock.domain.aggregate.set_pieces import Credited, PieceBegun, PieceRefused, Prepared, SetPieces, relink
+from doomclock.domain.aggregate.table import decide, fold
+from doomclock.domain.kernel import values
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import CountdownEvent, Renamed, Sweep
+from doomclock.domain.kernel.messages import Command, Event, Events
+from doomclock.domain.kernel.principal import Principal
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.record import read_command
+from doomclock.domain.secrecy import audience, roles
+
+MAX_EVENTS = 1_000
+_RECORDS = 2**32  # More than any log holds.
+
+
+def play(table: TableState, command: Command, context: Context, principal: Principal, by: str | None = None) -> Events:
+    """Raises `Refused` if the command may not be played. A piece that it sets off is never the cause."""
+    events = (
+        decide(table, command, context) if principal.sees_secrets else _from_a_seat(table, command, context, principal)
+    )
+    if isinstance(events[0], Prepared):
+        return (replace(events[0], credit=by, origin=context.dice.origin),)
+    if not table.part(SetPieces).pieces:
+        return events
+    run = _Run(table, context, by)
+    run.add(events)
+    return run.to_the_end()
+
+
+def _from_a_seat(table: TableState, command: Command, context: Context, principal: Principal) -> Events:
+    """Judged on what the seat can see. Time passes for secret countdowns too, once it is known to be legal."""
+    seen = audience.as_seen(table)
+    command = roles.permit(seen, command, principal)
+    events = decide(seen, command, context)
+    return decide(table, command, context) if isinstance(command, Sweep) else events
+
+
+class _Run:
+    """The events of one record so far, and the pieces that wait their turn."""
+
+    def __init__(self, table: TableState, context: Context, by: str | None) -> None:
+        self._table = table
+        self._context = context
+        self._player = self._credit = by
+        self._events: Events = ()
+        self._waiting: deque[PieceBegun] = deque()
+        self._set_off: frozenset[str] = frozenset()
+
+    def add(self, events: Events, piece: str | None = None) -> None:
+        for event in events:
+            if isinstance(event, PieceBegun):
+                self._queue(event.piece, cause=piece)
+                continue
+            self._record(event)
+            kept = self._table.part(SetPieces)
+            if isinstance(event, Renamed) and (relinked := relink(kept, event)):
+                self._record(relinked)
+            if isinstance(event, CountdownEvent) and (reached := set(map(values.name_key, event.milestones()))):
+                for link in kept.links_of(event.name):
+                    if values.name_key(link.what) in reached:
+                        self._queue(link.piece, cause=event.name)
+
+    def to_the_end(self) -> Events:
+        while self._waiting:
+            begun = self._waiting.popleft()
+            before = {**vars(self), "_waiting": self._waiting.copy()}
+            try:
+                self._play(begun)
+            except Refused as refusal:
+                if begun.cause is None:
+                    raise
+                vars(self).update(before)  # All of a piece, or none.
+                self._record(PieceRefused(begun.piece, begun.cause, refusal.code, refusal.message))
+        return self._events
+
+    def _play(self, begun: PieceBegun) -> None:
+        kept = self._table.part(SetPieces)
+        self._record(begun)
+        for place, prepared in enumerate(kept.pieces[kept.find(begun.piece)], 1):
+            dice = replace(self._context.dice, origin=_origin(prepared, self._context))
+            command, context = read_command(prepared.command), replace(self._context, dice=dice)
+            if (credit := prepared.credit or (None if begun.cause else self._player)) != self._credit:
+                self._credit = credit
+                self._record(Credited(credit))
+            try:
+                self.add(decide(self._table, command, context), begun.piece)
+            except Refused as refusal:
+                raise Refused(refusal.code, f'Command {place} of "{begun.piece}": {refusal}') from None
+            if len(self._events) > MAX_EVENTS:
+                raise Refused("too_large", f"One command and its set pieces make at most {MAX_EVENTS:,} events.")
+
+    def _queue(self, piece: str, cause: str | None) -> None:
+        """Each piece is played at most once in a command, so two that set each other off still end."""
+        if piece not in self._set_off:
+            self._set_off |= {piece}
+            self._waiting.append(PieceBegun(piece, cause))
+
+    def _record(self, event: Event) -> None:
+        self._events += (event,)
+        self._table = fold(self._table, (event,))
+
+
+def _origin(prepared: Prepared, context: Context) -> int:
+    """Each prepared start has dice of its own, each time that it is played. No amendment changes either number."""
+    return (prepared.origin + 1) * _RECORDS + context.dice.origin
+
+
+def prepared_on(origin: int) -> int | None:
+    """The origin of the `prepare` that gave a countdown its start, if one did."""
+    return origin // _RECORDS - 1 if origin >= _RECORDS else None

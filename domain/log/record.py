@@ -1,0 +1,212 @@
+"""One line of the log: an accepted command and its events, chained to the line before."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache, reduce
+from hashlib import sha256
+from operator import or_
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+from msgspec import UNSET, Raw, Struct, UnsetType
+from msgspec.structs import replace
+
+from doomclock.domain.aggregate import table
+from doomclock.domain.aggregate.table import EVOLVERS
+from doomclock.domain.kernel.mechanic import members
+from doomclock.domain.kernel.messages import Command, Event
+from doomclock.domain.kernel.principal import GM, Principal, Role
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.shared.corrections import Amended, Correction, HistoryCommand, HistoryEvent, Travelled, Written
+
+FORMAT: Literal[1] = 1
+RULES_VERSION = 1  # Of the table's own rules. Each mechanic has its own version beside this.
+REVISED = {mechanic.name: mechanic.version for mechanic in table.MECHANICS if mechanic.version > 1}
+MAX_RECORD_BYTES = 256 * 1024
+NO_RECORD = "0" * 64
+NO_COMMAND = Raw(b"null")
+
+COMMANDS: tuple[type[Command], ...] = (*table.COMMANDS, *members(HistoryCommand))
+EVENTS: tuple[type[Event], ...] = (*table.EVENTS, *members(HistoryEvent))
+# Every record is asked these, and a set answers several times sooner than `isinstance` does.
+CORRECTIONS = frozenset(event for event in EVENTS if issubclass(event, Correction))
+_TRAVELS = frozenset(event for event in EVENTS if issubclass(event, Travelled))
+
+if TYPE_CHECKING:
+    AnyCommand = Command
+    AnyEvent = Event
+else:
+    AnyCommand, AnyEvent = reduce(or_, COMMANDS), reduce(or_, EVENTS)
+
+
+class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What an amendment makes of the record `seq`. With no events, that record is taken out.
+
+    A number among the `events` stands for the record's own event at that index. A `command` is given only if it differs
+    from the record's, and `by` only if the GM has replaced the command, which makes it the GM's own.
+    """
+
+    seq: int
+    events: tuple[AnyEvent | int, ...] = ()
+    command: Written | None = None
+    by: str | UnsetType | None = UNSET
+
+
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """`base` is the record whose state this one builds on or restores; `redo` is where the next redo goes."""
+
+    v: Literal[1]
+    rules: int
+    seq: int
+    base: int
+    version: int
+    id: str
+    at: str
+    by: str | None
+    command: Raw  # Left undecoded, because a replay needs only the events.
+    events: tuple[AnyEvent, ...]
+    prev: str
+    redo: int | None = None
+    secret: str | None = None
+    player: bool = False
+    seat: str | None = None
+    role: Role | None = None
+    revised: dict[str, int] | None = None
+    revisions: tuple[Revision, ...] = ()
+
+    @property
+    def travels(self) -> bool:
+        return type(self.events[0]) in _TRAVELS if self.events else False
+
+    @property
+    def corrects(self) -> bool:
+        """True of an undo, a redo, a rewind and an amendment, none of which is part of the story."""
+        return type(self.events[0]) in CORRECTIONS if self.events else False
+
+    @property
+    def amendment(self) -> Amended | None:
+        return event if self.events and type(event := self.events[0]) is Amended else None
+
+    @property
+    def tip(self) -> int:
+        """The last command in force once this record is written."""
+        return self.base if self.travels else self.seq
+
+    @property
+    def from_a_seat(self) -> bool:
+        return self.player or self.seat is not None
+
+    @property
+    def principal(self) -> Principal:
+        if self.player:
+            return Principal("player", self.by or "")
+        return Principal(self.role, self.seat) if self.role else GM
+
+    def as_revised(self, revision: Revision | None) -> "Record":
+        """The record as the mended story has it. This is a view: the stored one never changes."""
+        if not revision:
+            return self
+        events = tuple(self.events[event] if isinstance(event, int) else event for event in revision.events)
+        command = Raw(encode(revision.command)) if revision.command else self.command
+        if revision.by is UNSET:
+            return replace(self, command=command, events=events)
+        return replace(self, command=command, events=events, by=revision.by, player=False, seat=None, role=None)
+
+
+class Entry(Struct, frozen=True):
+    """A record, with the bytes that it is stored as."""
+
+    record: Record
+    line: bytes
+
+    @property
+    def hash(self) -> str:
+        return digest(self.line)
+
+
+class UnreadableRecord(Refused):
+    def __init__(self, message: str) -> None:
+        super().__init__("unavailable", message)
+
+
+def timestamp(time: datetime) -> str:
+    """A time in UTC, as a record's `at` holds it."""
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def opening(id: str, at: str, secret: str) -> Record:
+    """Record 0."""
+    return Record(FORMAT, RULES_VERSION, 0, 0, 0, id, at, None, NO_COMMAND, (), NO_RECORD, secret=secret)
+
+
+def apply(base: TableState, record: Record) -> TableState:
+    """The table after a record, given the table after the record's `base`."""
+    state = base
+    for event in record.events:
+        if evolve := EVOLVERS.get(type(event)):  # A correction has none: it says which records to apply.
+            state = evolve(state, event)
+    return state if record.secret is None else replace(state, secret=record.secret)
+
+
+def digest(line: bytes) -> str:
+    """What the next record holds as `prev`. Always of the stored bytes, never of a re-encoding."""
+    return sha256(line).hexdigest()
+
+
+encode = msgspec.json.Encoder().encode
+_decode_record = msgspec.json.Decoder(Record).decode
+
+
+def decode(line: bytes) -> Record:
+    try:
+        return _decode_record(line)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UnreadableRecord(_diagnose(line, error)) from None
+
+
+def decode_all(lines: Sequence[bytes]) -> list[Record]:
+    try:
+        return list(map(_decode_record, lines))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return [decode(line) for line in lines]  # Names the one that is at fault.
+
+
+def command_of(record: Record) -> Command:
+    try:
+        return read_command(record.command)
+    except Refused as cause:
+        message = f"Record {record.seq} holds a command that this doomclock cannot read ({cause})."
+        raise UnreadableRecord(message) from None
+
+
+def read_command(given: Raw | Written) -> Command:
+    try:
+        return _command_decoder().decode(given if isinstance(given, Raw) else encode(given))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Refused("bad_command", str(error)) from None
+
+
+def written(command: Command | Raw) -> dict[str, Any]:
+    return msgspec.json.decode(encode(command), type=dict)
+
+
+@cache
+def _command_decoder() -> "msgspec.json.Decoder[Command]":
+    return msgspec.json.Decoder(AnyCommand)
+
+
+def _diagnose(line: bytes, error: Exception) -> str:
+    try:
+        found = msgspec.json.decode(line, type=dict)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return f"A record is not a whole JSON object ({error})."
+    which = f"Record {found['seq']}" if isinstance(found.get("seq"), int) else "A record"
+    upgrade = "It was written by a newer doomclock: upgrade to read it."
+    if isinstance(found.get("v"), int) and found["v"] > FORMAT:
+        return f"{which} has format version {found['v']}, and this doomclock reads version {FORMAT}. {upgrade}"
+    known = [event.tag() for event in EVENTS]
+    for event in found["events"] if isinstance(found.get("events"), list) else ():
+        if isinstance(event, dict) and "type" in event and event["type"] not in known:
+            return f"{which} has an event of the unknown type {event['type']!r:.80}. {upgrade}"
+    return f"{which} is not a doomclock record ({error})."

@@ -1,0 +1,137 @@
+"""What the audience may know. It copies what is marked public, and never removes what is not."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from doomclock.domain.aggregate.set_pieces import Credited
+from doomclock.domain.aggregate.table import RULES, evolve
+from doomclock.domain.kernel.countdown import (
+    Cleared,
+    CountdownEvent,
+    Ended,
+    Renamed,
+    Started,
+    StatusChanged,
+    VisibilityChanged,
+)
+from doomclock.domain.kernel.fields import Public, marked, redacted
+from doomclock.domain.kernel.messages import Event, Events
+from doomclock.domain.kernel.state import Countdown, TablePart, TableState
+from doomclock.domain.kernel.values import Visibility
+
+SECRECY: dict[Visibility, int] = {"public": 0, "veiled": 1, "hidden": 2}
+PUBLIC_PARTS = tuple(rules.part for rules in RULES if marked(rules.part, "public"))
+
+# What the audience is told in place of an event that would betray a countdown's kind. None is ever in the log.
+
+
+class Appeared(CountdownEvent, frozen=True, tag="appeared"):
+    visibility: Public[Visibility]
+
+
+class Vanished(CountdownEvent, frozen=True, tag="vanished"):
+    """Hiding looks like clearing."""
+
+
+class ChangedBehindTheVeil(CountdownEvent, frozen=True, tag="status_changed"):
+    status: Public[str]
+
+
+StandIn = Appeared | Vanished | ChangedBehindTheVeil
+
+
+class Veiled(Struct, frozen=True):
+    name: str
+    status: str
+
+
+class Happening(Struct, frozen=True):
+    """One event of a record, with who it is by and the table just before it."""
+
+    event: Event
+    by: str | None
+    before: TableState
+
+
+class Disclosure(Struct, frozen=True):
+    """An event as the audience gets it. `physical` is None unless it is a roll."""
+
+    event: Event
+    by: str | None
+    ended: bool
+    physical: bool | None
+
+
+def happenings(table: TableState, events: Events, by: str | None) -> Iterator[Happening]:
+    """A record may hold several commands, so each event is judged on the table as the one before it left it."""
+    for place, event in enumerate(events):
+        if place:
+            table = evolve(table, events[place - 1])
+        if isinstance(event, Credited):
+            by = event.credit
+        yield Happening(event, by, table)
+
+
+def disclosures(table: TableState, events: Events, by: str | None) -> Iterator[Disclosure]:
+    return filter(None, map(disclose, happenings(table, events, by)))
+
+
+def disclose(happening: Happening) -> Disclosure | None:
+    event, table = happening.event, happening.before
+    shown = _of_countdown(event, table) if isinstance(event, CountdownEvent) else _as_marked(event, table)
+    if shown is None:
+        return None
+    cast = event.cast() if type(shown) is type(event) else None
+    return Disclosure(shown, happening.by, isinstance(event, Ended), cast.physical if cast else None)
+
+
+def visibility_at(event: CountdownEvent, table: TableState) -> Visibility:
+    if isinstance(event, Started):
+        return event.visibility
+    return table.countdowns[event.was if isinstance(event, Renamed) else event.name].visibility
+
+
+def _of_countdown(event: CountdownEvent, table: TableState) -> Event | None:
+    visibility = visibility_at(event, table)
+    match event:
+        case VisibilityChanged() if event.visibility == visibility:
+            return None
+        case VisibilityChanged(visibility="public" | "veiled") | Started(visibility="veiled"):
+            return Appeared(event.name, event.visibility)
+        case _ if visibility == "hidden":
+            return None
+        case VisibilityChanged() | Cleared():
+            return Vanished(event.name)
+        case StatusChanged() if visibility == "veiled":
+            return ChangedBehindTheVeil(event.name, event.status)
+    return _as_marked(event, table) if visibility == "public" or isinstance(event, Renamed) else None
+
+
+def _as_marked(event: Event, table: TableState) -> Event | None:
+    return redacted(event) if can_air(type(event)) and event.may_air(table) else None
+
+
+@cache
+def can_air(event: type[Event]) -> bool:
+    """A countdown's name is public, but an event that has nothing else to tell is not."""
+    return marked(event, "public") not in ((), marked(CountdownEvent, "public"))
+
+
+def in_view(table: TableState) -> tuple[list[Countdown | Veiled], list[TablePart]]:
+    """All that the public board is made from."""
+    countdowns = [in_public(each) for each in table.countdowns.values() if each.visibility != "hidden"]
+    return countdowns, [redacted(table.part(part)) for part in PUBLIC_PARTS]
+
+
+def in_public(countdown: Countdown) -> Countdown | Veiled:
+    return redacted(countdown) if countdown.visibility == "public" else Veiled(countdown.name, countdown.status)
+
+
+def as_seen(table: TableState) -> TableState:
+    """The table that a seat plays on: no answer to it can depend on a secret countdown or a secret part."""
+    countdowns = {name: each for name, each in table.countdowns.items() if each.visibility == "public"}
+    parts = {kind: part for kind, part in table.parts.items() if kind in PUBLIC_PARTS}
+    return replace(table, countdowns=countdowns, parts=parts)

@@ -1,1 +1,0 @@
-"""The table as a story: moments, the timeline and recaps."""

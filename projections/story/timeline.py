@@ -1,0 +1,55 @@
+"""Who did what, and what of it is still in force."""
+
+from typing import Any
+
+from doomclock.domain.log.record import Record, Revision, command_of, written
+from doomclock.projections.boards import gm, public
+from doomclock.projections.transition import Transition
+
+
+def line(transition: Transition, undone: bool = False, revision: Revision | None = None) -> dict[str, Any]:
+    """A record as it happened, for the GM. Unlike the record itself, it holds no secret behind the dice.
+
+    If an amendment has changed its command or its outcome, `now` says how it stands. One that was `struck` or dropped
+    counts as `undone` too.
+    """
+    record, events = transition.record, gm.events(transition)
+    told = {
+        "seq": record.seq,
+        "id": record.id,
+        "at": record.at,
+        "by": record.by,
+        "command": written(record.command),
+        "text": gm.joined(events),
+        "events": events,
+        "public": bool(public.events(transition)),
+        "undone": undone,
+    }
+    if record.seat:
+        told["seat"] = record.seat
+    if revision and not revision.events:
+        told["struck"] = True
+    elif revision:
+        mended = record.as_revised(revision)
+        told["amended"] = mended.by != record.by or command_of(mended) != command_of(record)
+        told["now"] = {"command": written(mended.command), "by": mended.by, "text": gm.retold(mended.events, mended.by)}
+    return told
+
+
+class InForce:
+    """Shown records newest first, says which are undone: those off the chain of bases, and those taken out of it.
+
+    `revisions` are what the amendments in force have made of each record so far.
+    """
+
+    def __init__(self, tip: int) -> None:
+        self.tip = tip
+        self.revisions: dict[int, Revision] = {}
+
+    def undone(self, record: Record) -> bool:
+        if record.seq != self.tip:
+            return not record.travels
+        self.tip = record.base
+        for revision in record.revisions:
+            self.revisions.setdefault(revision.seq, revision)
+        return record.seq in self.revisions and not self.revisions[record.seq].events
