@@ -9,8 +9,8 @@ mimetypes.init()
 mimetypes.types_map.update(dict.fromkeys(mimetypes.types_map, "spoiled/type"))
 
 from starlette.responses import FileResponse
-from doomclock.adapters.web.pages import SCHEMAS
-from doomclock.adapters.web.pages import STATIC
+from doomclock.adapters.inbound.http.pages import SCHEMAS
+from doomclock.adapters.inbound.http.pages import STATIC
 
 for path in [*STATIC.rglob("*.*"), SCHEMAS / "openapi.json"]:
     print(FileResponse(path).media_type)
