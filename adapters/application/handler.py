@@ -5,10 +5,12 @@ import os
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from doomclock.adapters.application.admission import check_seat
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.idempotency import own_id
 from doomclock.adapters.application.open_tables import OpenTable, OpenTables
 from doomclock.adapters.application.queries import board_at
+from doomclock.adapters.application.unread import Unread, read
 from doomclock.domain.kernel.dice import REAL_DICE, Rolling
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import Principal
@@ -58,12 +60,14 @@ class CommandHandler:
         self._secrets = secrets
 
     async def _handle(
-        self, opened: OpenTable, last: Entry | None, request: Request, principal: Principal, id: str
+        self, opened: OpenTable, last: Entry | None, sent: Request | Unread, principal: Principal, id: str
     ) -> Accepted | None:
         """Play a command right after the record `last`. None if another writer appended there first."""
         at = timestamp(self._clock())
 
         # Load
+        request = read(sent, await opened.history.state(last.record.tip if last else 0), principal)
+        check_seat(request, principal)
         past = await opened.repository.load(last, request.command, lambda: opening(new_id(), at, self._secrets()))
 
         # Decide
@@ -76,13 +80,13 @@ class CommandHandler:
         # Append
         return reply if await opened.repository.append(past, entry, after) else None
 
-    async def submit(self, table: str, request: Request, principal: Principal, waited: float = 0) -> Accepted:
+    async def submit(self, table: str, request: Request | Unread, principal: Principal, waited: float = 0) -> Accepted:
         """The reply to an accepted command, once its record is durable. Raises `Refused` otherwise.
 
         The seconds that it has already `waited` count against the service's patience.
         """
         opened, id = self._tables[table], request.id or new_id()
-        opened.admission.admit(request, principal)
+        opened.rate_limiter.admit(principal)
         if self._timeout is not None and waited >= self._timeout:
             raise unknown_outcome("The command waited too long to be played.", id)
         try:
@@ -97,7 +101,9 @@ class CommandHandler:
             reply["id"] = id  # As its sender knows it, without a seat's prefix.
         return reply
 
-    async def _until_it_lands(self, opened: OpenTable, request: Request, principal: Principal, id: str) -> Accepted:
+    async def _until_it_lands(
+        self, opened: OpenTable, request: Request | Unread, principal: Principal, id: str
+    ) -> Accepted:
         """Optimistic concurrency: decide on what is known of the table, and let the append find out if that was stale.
 
         The id is sought and the command decided at one known record, so the append vouches for both.
@@ -135,7 +141,8 @@ def _reply(table: str, transition: Transition, line: bytes, principal: Principal
     return replies.accepted_in_public(transition, public.board(table, transition.record.version, transition.after))
 
 
-async def _repeated(history: History, earlier: Record, request: Request, principal: Principal) -> Accepted:
+async def _repeated(history: History, earlier: Record, sent: Request | Unread, principal: Principal) -> Accepted:
+    request = read(sent, await history.state(earlier.seq - 1), principal)
     by_another = earlier.by != request.by and not (earlier.player or earlier.amendment)
     if command_of(earlier) != request.command or by_another:
         raise Refused("conflict", f"The id {request.id} was already used for another command. Give this one a new id.")

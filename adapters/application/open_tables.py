@@ -3,7 +3,7 @@
 import asyncio
 from collections import OrderedDict
 
-from doomclock.adapters.application.admission import Admission
+from doomclock.adapters.application.admission import SeatRateLimiter
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.idempotency import RecentIds
 from doomclock.adapters.application.ports import Store
@@ -21,7 +21,7 @@ class OpenTable:
         self.history = history
         self.repository = Repository(history.states)
         self.ids = RecentIds(history)
-        self.admission = Admission()
+        self.rate_limiter = SeatRateLimiter()
         self.turn = asyncio.Lock()
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.repository import Repository
+from doomclock.adapters.application.unread import Unread, read
 from doomclock.domain.kernel.dice import Rolling, WouldRoll
 from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.principal import GM
@@ -49,12 +50,16 @@ class Preview(TypedDict):
     dropped: list[Dropping]
 
 
-async def preview(history: History, request: Request, at: str, spell: Spell, *, dropping: bool = False) -> Preview:
+async def preview(
+    history: History, sent: Request | Unread, at: str, spell: Spell, *, dropping: bool = False
+) -> Preview:
     """For the GM. With `dropping`, an amendment is shown as if it said `drop`. Raises `Refused` as playing would."""
+    latest = history.log.latest
+    request = read(sent, await history.state(latest.record.tip if latest else 0), GM)
     table, command = history.log.table, request.command
     if dropping and isinstance(command, Amendment):
         request = replace(request, command=(command := replace(command, drop=True)))
-    past = await Repository(history.states).load(history.log.latest, command, lambda: opening("", "", ""))
+    past = await Repository(history.states).load(latest, command, lambda: opening("", "", ""))
     last = past.last.record
     shown = Preview(
         ok=True,

@@ -1,8 +1,10 @@
 """What a seat may do with a command, and that no answer to one depends on a secret."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from doomclock.adapters.application import admission, idempotency
+from doomclock.adapters.application import idempotency, token_bucket
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.domain.kernel.principal import GM, VIEWER, Principal
@@ -64,7 +66,7 @@ def test_a_players_limits_are_checked_on_arrival_only(table_after, monkeypatch):
     table = table_after(*OPEN)
     assert [table.answer(f"trait Rage doom cost={cost}", ASH)["ok"] for cost in (10, 11)] == [True, False]
     now = [1e9]
-    monkeypatch.setattr(admission, "monotonic", lambda: now[0])
+    monkeypatch.setattr(token_bucket, "time", SimpleNamespace(monotonic=lambda: now[0]))
     codes = [table.answer("card Aegis focus", ASH).get("error", {}).get("code") for _ in range(61)]
     assert codes == [*[None] * 60, "too_many"]
     assert table.answer("tick Alarm", CREW)["ok"]
