@@ -1,5 +1,7 @@
 // A table's boards over WebSocket, for every page. It reconnects for ever, unless its token is turned down.
 
+import { setServiceTime } from "./service-time.js";
+
 const PING_EVERY = 4000;
 const LONGEST_WAIT = 2000;
 const POLICY_VIOLATION = 1008;
@@ -10,12 +12,13 @@ export function tableOfPage() {
 }
 
 /**
- * Calls onBoard(board, events) on connecting, with no events, and after each change.
+ * Calls onBoard(board, events, frame) on connecting, with no events, and after each change.
  * onStatus hears "live", "offline" or, when the service turns the token down, "refused".
- * With `gm`, the public board that comes before the token is accepted is passed over.
+ * With `gm`, the public board that comes before the token is accepted is passed over. `query` goes into the socket's address.
  */
-export function follow(table, { onBoard, onStatus = () => {}, token = null, gm = false }) {
-  const address = `${location.origin.replace("http", "ws")}/api/tables/${table}/live`;
+export function follow(table, { onBoard, onStatus = () => {}, token = null, gm = false, query = {} }) {
+  const search = String(new URLSearchParams(query));
+  const address = `${location.origin.replace("http", "ws")}/api/tables/${table}/live${search && `?${search}`}`;
   let wait = 250;
 
   function connect() {
@@ -42,11 +45,13 @@ export function follow(table, { onBoard, onStatus = () => {}, token = null, gm =
     socket.onclose = ({ code }) => reconnect(code === POLICY_VIOLATION ? "refused" : "offline");
     socket.onmessage = ({ data }) => {
       heard = true;
-      const { board, events } = JSON.parse(data);
+      const frame = JSON.parse(data);
+      const { board, events, now } = frame;
+      if (now) setServiceTime(now);
       if (!board || (gm && !("seq" in board))) return;
       wait = 125;
       onStatus("live");
-      onBoard(board, events);
+      onBoard(board, events, frame);
     };
   }
 
