@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Role = Literal["viewer", "player", "crew", "gm"]
+Role = Literal["viewer", "button", "player", "crew", "gm"]
 
 
 class Principal(Struct, frozen=True, gc=False):
