@@ -7,21 +7,30 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import Protocol
 
 
+class Conflict(Exception):
+    """The log does not end where the writer expected, and nothing was added. Load it again, and decide again."""
+
+
 class ImportEnd(bytes):
     """The last record of an import, as a follower is given it. It is history, and not news."""
+
+
+class Removed(bytes):
+    """What a follower is given, in place of a record, when a table's log is deleted or renamed. It is empty."""
 
 
 class EventStore(Protocol):
     """One append-only log of records for each table."""
 
-    async def append(self, table: str, seq: int, lines: Sequence[bytes]) -> bool:
-        """Durably add the records from `seq` on. False, with nothing added, if another writer has taken `seq`.
+    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> bool:
+        """Durably add the records from `seq` on: one record or, for a new table, record 0 and record 1.
 
-        `lines` is one record or, for a new table, record 0 and record 1.
+        Raises `Conflict` if another writer has taken `seq`, or if the record before it is not `after`, as when the
+        table has been deleted since it was loaded.
         """
 
     async def extend(self, table: str, seq: int, lines: Callable[[], Iterable[bytes]]) -> bool:
-        """As `append`, for an import of any length. `lines` may be called again, to start over."""
+        """As `append`, for an import of any length. Writers to other tables do not wait for it."""
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
         """The records from `start` on: `limit` of them, unless the log ends first."""
@@ -43,7 +52,10 @@ class EventStore(Protocol):
 
 
 class KeyValueStore(Protocol):
-    """What is kept beside the logs: snapshots and seats. A key is dot-separated parts of a-z, 0-9, - and _."""
+    """What is kept beside the logs. A key is dot-separated parts of a-z, 0-9, - and _.
+
+    A value that belongs to a table has the key `KIND.TABLE` or `KIND.TABLE.…`.
+    """
 
     async def get(self, key: str) -> bytes | None: ...
 
@@ -52,7 +64,7 @@ class KeyValueStore(Protocol):
     async def delete(self, key: str) -> None: ...
 
     async def keys(self, prefix: str) -> list[str]:
-        """The keys that begin with `prefix`, which ends in a dot."""
+        """The keys that begin with `prefix`, which is empty or ends in a dot, in order."""
 
 
 class Store(EventStore, KeyValueStore, Protocol):

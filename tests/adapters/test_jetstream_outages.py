@@ -42,7 +42,7 @@ def test_an_append_whose_acknowledgement_is_lost_finds_its_own_record(server):
 def test_a_command_that_was_given_up_on_and_then_stored_is_not_played_again(server):
     async def run():
         async with open_store(Location(server.url)) as store:
-            service = Service(store, patience=0.5)
+            service = Service(store, timeout=0.5)
             while not (await reply_to(service, "main", "note one id=a", GM))["ok"]:
                 pass
             server.pause()

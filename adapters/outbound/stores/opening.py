@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from doomclock.adapters.application.ports import Store
 from doomclock.adapters.outbound.files.location import Location
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from doomclock.adapters.outbound.stores.sqlite.backups import BackedUpStore
 from doomclock.domain.kernel.refusal import Refused
@@ -21,7 +22,7 @@ async def open_store(location: Location, *, create: bool = True) -> AsyncIterato
     elif "://" in str(location):
         raise Refused("bad_command", "A store is the path of a SQLite file, or a nats:// or tls:// URL.")
     elif not (create or location.path.exists()):
-        store = await SqliteStore.open(None)
+        store = MemoryStore()
     else:
         store = await (BackedUpStore if location.is_default else SqliteStore).open(location.path)
     try:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import aclosing
 from functools import lru_cache, partial
 
-from doomclock.adapters.application.ports import ImportEnd, Store
+from doomclock.adapters.application.ports import Conflict, ImportEnd, Store
 from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.nats_client.connection import connect, disconnect, shown
 from doomclock.adapters.outbound.stores.jetstream import consumers, streams
@@ -14,7 +14,7 @@ from doomclock.adapters.outbound.stores.jetstream.bucket import Bucket
 from doomclock.adapters.outbound.stores.jetstream.continuity import Witness
 from doomclock.adapters.outbound.stores.jetstream.log import IMPORT, Log, seq_of
 from doomclock.adapters.outbound.stores.jetstream.streams import LOGS
-from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 
 REMEMBERED_TABLES = 4096
 
@@ -38,14 +38,19 @@ class JetStreamStore(Bucket):
         finally:
             if not stream:
                 await disconnect(client)
-        return cls(api, stream) if stream else await SqliteStore.open(None)
+        return cls(api, stream) if stream else MemoryStore()
 
-    async def append(self, table: str, seq: int, lines: Sequence[bytes]) -> bool:
-        return await self._log(table).extend(seq, lines)
+    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> bool:
+        """No log is ever removed from the stream, so `seq` alone says whether the log is as it was loaded."""
+        if not await self._log(table).extend(seq, lines):
+            raise Conflict
+        return True
 
     async def extend(self, table: str, seq: int, lines: Callable[[], Iterable[bytes]]) -> bool:
         """Record by record, so a failure leaves a prefix of the lines, onto which the import can be run again."""
-        return await self._log(table).extend(seq, lines(), imported=True)
+        if not await self._log(table).extend(seq, lines(), imported=True):
+            raise Conflict
+        return True
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
         return await self._log(table).read(start, limit)

@@ -33,8 +33,8 @@ class BackedUpStore(SqliteStore):
         self._copier = ThreadPoolExecutor(1, "doomclock-backup")
         self._copy: Future[None] | None = None
 
-    async def append(self, table: str, seq: int, lines: Sequence[bytes]) -> bool:
-        appended = await super().append(table, seq, lines)
+    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> bool:
+        appended = await super().append(table, seq, lines, after=after)
         if appended and any(map(_ends_a_night, lines)):
             if self._copy:
                 self._copy.cancel()  # If it has not begun, the next holds all that it would have.

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from doomclock.adapters.application.ports import ImportEnd
+from doomclock.adapters.application.ports import Conflict, ImportEnd
 from doomclock.adapters.outbound.stores.sqlite.database import Database, patiently
 from doomclock.adapters.outbound.stores.sqlite.group_commit import GroupCommit
 from doomclock.adapters.outbound.stores.sqlite.waits import at_least_a_tick
@@ -41,7 +41,7 @@ class SqliteStore:
         """Open or create the store at `path`. With None it is in memory, and gone when closed."""
         return cls(await Database.open(path))
 
-    async def append(self, table: str, seq: int, lines: Sequence[bytes]) -> bool:
+    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> bool:
         if len(lines) == 1:
             return self._told(await self._commits.write(_INSERT, (table, seq, lines[0])))
         return await self._all_or_none(lambda: self._insert(table, seq, lines))
@@ -97,7 +97,9 @@ class SqliteStore:
         return self._told(await patiently(lambda: self._commits.write_apart(action)))
 
     def _told(self, appended: bool) -> bool:
-        for follower in self._followers if appended else ():
+        if not appended:
+            raise Conflict
+        for follower in self._followers:
             follower.set()
         return appended
 
