@@ -1,9 +1,18 @@
 """The values that commands carry, with their limits.
 
 `Meta.extra` tells the command language how people type a value:
-`aliases` are words that stand for one, `rest` takes the rest of the line,
-`keyed` is taken only as key=value, and `limit` makes an excess `too_large`.
-`command` holds another command as JSON, and with `sparse` only those of its fields that were given.
+
+    aliases   words that stand for a value
+    also      other spellings of the field's key
+    keyed     it is taken only as key=value
+    quoted    it is taken only in quotes, or as key=value
+    rest      without quotes, it takes the rest of the line
+    title     it is a title, which may hold numbers and brackets
+    private   it never goes on air
+    limit     an excess is `too_large`
+    command   it holds another command as JSON; with `sparse`, only the fields that were given
+
+A field whose type allows the empty string takes `key=` and `key=""`. See also `names.among`.
 """
 
 import re
@@ -25,6 +34,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 KeyedName = Annotated[Name, Meta(extra={"keyed": True})]
 Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, extra={"rest": True})]
 Title = Annotated[Text, Meta(extra={"title": True})]
+QuotedText = Annotated[Text, Meta(extra={"quoted": True})]
 PrivateText = Annotated[Text, Meta(extra={"private": True})]
 Line = Annotated[Raw, Meta(description="A command, as a line or as an object.", extra={"command": True})]
 SparseLine = Annotated[Line, Meta(extra={"sparse": True})]

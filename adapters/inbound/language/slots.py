@@ -43,6 +43,10 @@ class Slot(Struct):
     command: bool = False
     sparse: bool = False
     hint: str = ""
+    also: tuple[str, ...] = ()
+    quoted: bool = False
+    among: Any = None
+    plural: bool = False
 
     @property
     def free(self) -> bool:
