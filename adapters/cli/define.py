@@ -7,12 +7,11 @@ from click import style
 
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import print_json, print_reply, safe, say
-from doomclock.adapters.inbound.language import script
 from doomclock.adapters.inbound.language.words import as_word
+from doomclock.adapters.outbound.files import text, tracker_file
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.mechanics.trackers import saved
 from doomclock.domain.mechanics.trackers.definition import MAX_BYTES
 from doomclock.domain.mechanics.trackers.keys import Mistakes, too_long
 from doomclock.domain.mechanics.trackers.library import Define
@@ -63,10 +62,10 @@ def _document(file: BinaryIO) -> dict[str, Any]:
     if len(content := file.read(_MOST_SAVED + 1)) > _MOST_SAVED:
         raise too_long()
     try:
-        text = script.decode(content)
-    except Refused:
+        toml = text.decode(content)
+    except UnicodeDecodeError:
         raise Refused("bad_command", "This file is not plain text. Save the definition as text, in UTF-8.") from None
-    return saved.document(text)
+    return tracker_file.document(toml)
 
 
 async def _list(common: Common) -> int:

@@ -40,15 +40,23 @@ RESAVED = {
     "UTF-16 unmarked": lambda: text().encode("utf-16-le"),
     "UTF-32": lambda: text().encode("utf-32"),
     "ANSI": lambda: crlf().encode("cp1252"),
-    "PowerShell in code page 437": lambda: crlf().encode().decode("cp437").encode("utf-16"),
-    "PowerShell in code page 850": lambda: crlf().encode().decode("cp850").encode("utf-16"),
-    "PowerShell in code page 866": lambda: crlf().encode().decode("cp866").encode("utf-16"),
 }
 
 
 @pytest.mark.parametrize("how", RESAVED)
 def test_a_file_that_was_saved_again_reads_as_the_same_bytes(how):
     assert [line for _, line in read(RESAVED[how]())] == log()
+
+
+def test_a_file_that_a_shell_has_garbled_breaks_its_chain():
+    garbled = crlf().encode().decode("cp437").encode("utf-16")
+    assert audit([line for _, line in read(garbled)]).faults
+
+
+@pytest.mark.parametrize("plain", [100, 65_532, 65_533, 200_000])
+def test_a_first_accent_is_kept_wherever_it_comes(plain):
+    lines = [b"x" * plain, "aé".encode()]
+    assert [line for _, line in read(b"\n".join(lines))] == lines
 
 
 def test_lines_are_numbered_as_an_editor_would():

@@ -2,7 +2,7 @@
 
 import json
 
-from doomclock.domain.mechanics.trackers.saved import document
+from doomclock.adapters.outbound.files.tracker_file import document
 
 
 def define(toml):

@@ -11,8 +11,8 @@ from starlette.routing import Route
 from doomclock.adapters.inbound.http import access
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.inbound.http.trackers_scratch import MOST_PRESSES, Press, played
+from doomclock.adapters.outbound.files import tracker_file
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.mechanics.trackers import saved
 from doomclock.domain.mechanics.trackers.keys import Mistakes
 from doomclock.domain.mechanics.trackers.reader import read
 from doomclock.projections.mechanics.trackers.catalogue import offer, offers
@@ -41,7 +41,7 @@ async def trial(request: Request) -> Response:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Refused("bad_command", f'Send the definition as {{"toml": "…"}} ({error}).') from None
     try:
-        document = saved.document(asked.toml)
+        document = tracker_file.document(asked.toml)
         definition = read(document)
     except Mistakes as refusal:
         return access.json({"mistakes": [{"key": key, "message": message} for key, message, _ in refusal.mistakes]})

@@ -1,22 +1,14 @@
-"""Script files, as Notepad, Word and everything else save them."""
+"""Splits a script into its commands."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
+from doomclock.adapters.outbound.files import text
 from doomclock.domain.kernel.refusal import Refused
 
 MAX_SCRIPT_BYTES = 64 * 1024 * 1024
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _NOT_TEXT = {b"PK\x03\x04": "a Word document or a zip", b"{\\rtf": "rich text", b"SQLite format 3": "a SQLite store"}
 
 
@@ -26,23 +18,10 @@ def decode(saved: bytes) -> str:
     for start, what in _NOT_TEXT.items():
         if saved.startswith(start):
             raise Refused("bad_command", f"This is {what}, not a script. Save the commands as plain text, one a line.")
-    marked = declared_encoding(saved)
-    for encoding in (marked,) if marked else ("utf-8", "cp1252"):
-        try:
-            return saved.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise Refused(
-        "bad_command", "The script is not whole text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8."
-    )
-
-
-def declared_encoding(start: bytes) -> str | None:
-    """The encoding that a file's first bytes give away, if they do."""
-    marked = next((encoding for bom, encoding in BOMS if start.startswith(bom)), None)
-    if not marked and b"\0" in start[:2]:  # UTF-16 that has lost its mark.
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return marked
+    try:
+        return text.decode(saved)
+    except UnicodeDecodeError:
+        raise Refused("bad_command", "The script is not whole text. Save it again as UTF-8.") from None
 
 
 def is_command(line: str) -> bool:
@@ -59,7 +38,7 @@ def commands(saved: bytes) -> Iterator[tuple[int, str]]:
 def stream(source: BinaryIO) -> Iterator[tuple[int, str]]:
     """As `commands`, but each as soon as its line arrives, so that a program can converse through a pipe."""
     first = source.readline(MAX_SCRIPT_BYTES + 1)
-    if b"\0" in first or first.startswith(tuple(bom for bom, _ in BOMS[:-1])):  # A wide line break is not one byte.
+    if "\n".encode(text.encoding_of(first)).count(0):  # In UTF-16 and UTF-32 a line break is not one byte.
         yield from commands(first + source.read(MAX_SCRIPT_BYTES))
         return
     number = 0

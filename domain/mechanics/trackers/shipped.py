@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from doomclock.domain.mechanics.trackers.definition import TrackerDefinition
 from doomclock.domain.mechanics.trackers.reader import read
-from doomclock.domain.mechanics.trackers.saved import document
 
 
 class Shipped(NamedTuple):
@@ -24,7 +23,9 @@ class Shipped(NamedTuple):
 
 @cache
 def _read(toml: str) -> TrackerDefinition:
-    return read(document(toml))
+    import tomllib  # Here, since most commands start up without it.
+
+    return read(tomllib.loads(toml))
 
 
 SHIPPED = (
