@@ -16,11 +16,13 @@ from doomclock.adapters.application import subscription
 from doomclock.adapters.application.deadlines import TIMEOUT, Deadlines
 from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.service import Service
+from doomclock.adapters.application.share_address import ShareAddress
 from doomclock.adapters.application.subscription import Change
 from doomclock.adapters.application.token_bucket import TokenBucket
 from doomclock.adapters.inbound import sockets
 from doomclock.adapters.inbound.http import server
 from doomclock.adapters.inbound.http.access import Site
+from doomclock.adapters.inbound.http.credentials import Credentials
 from doomclock.adapters.inbound.http.live import Audience
 from doomclock.adapters.inbound.nats import link, local_server
 from doomclock.adapters.outbound.files import discovery
@@ -105,6 +107,7 @@ async def host(store: Store, settings: ServeOptions) -> AsyncIterator[Hosted]:
     hosted = Hosted(Service(store, timeout=TIMEOUT), gm_token(throwaway=settings.only_table is not None))
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(await _listen(hosted, settings))
+        share_address = await _share_address(hosted, settings)
         hosted.start(stack, hosted.deadlines.beat())
         audience = Audience()
         hosted.start(stack, audience.watch_seats(store))
@@ -114,20 +117,17 @@ async def host(store: Store, settings: ServeOptions) -> AsyncIterator[Hosted]:
         await _feed_viewers(stack, hosted, settings, [audience.show, obs.show])
         await _join_nats(stack, hosted, settings)
 
-        site = Site(hosted.service, hosted.deadlines, hosted.token, hosted.share, hosted.health, hosted.http, obs)
-        machine, shared_as = socket.gethostname(), hosted.share.partition("://")[2].partition(":")[0]
-        names = (
-            settings.host,
-            shared_as,
-            *settings.allow_hosts,
-            *((machine, f"{machine}.local") if hosted.share != hosted.http else ()),
-        )
+        credentials = Credentials(store, hosted.token)
+        site = Site(hosted.service, hosted.deadlines, credentials, share_address, hosted.health, hosted.http, obs)
+        machine = socket.gethostname()
+        on_the_network = (machine, f"{machine}.local") if share_address.own != hosted.http else ()
+        names = (settings.host, *settings.allow_hosts, *on_the_network)
         app = server.application(site, audience, names, settings.allow_origins)
-        await stack.enter_async_context(server.serving(app, listener))
+        await stack.enter_async_context(server.serving(app, listener, credentials))
 
         card = discovery.Card(
             http=hosted.http,
-            share=hosted.share,
+            share=settings.share_url or share_address.own,
             nats=settings.nats or hosted.nats,
             own_nats=not settings.nats,
             store=settings.store_name,
@@ -151,10 +151,18 @@ async def _listen(hosted: Hosted, settings: ServeOptions) -> socket.socket:
         return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
 
     hosted.http = url(sockets.LOOPBACK if settings.host == "0.0.0.0" else "::1" if everywhere else settings.host)
-    hosted.share = (
-        settings.share_url or (url(sockets.address_on_the_network()) if everywhere else hosted.http)
-    ).rstrip("/")
+    hosted.share = url(sockets.address_on_the_network()) if everywhere else hosted.http
     return listener
+
+
+async def _share_address(hosted: Hosted, settings: ServeOptions) -> ShareAddress:
+    """One that is given at the start replaces one that was set in the console."""
+    share_address = ShareAddress(hosted.service.store, hosted.share, settings.share_url)
+    await share_address.refresh()
+    if settings.share_url and share_address.chosen != settings.share_url:
+        await share_address.set(settings.share_url)
+    hosted.share = share_address.current
+    return share_address
 
 
 async def _feed_viewers(

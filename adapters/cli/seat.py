@@ -5,14 +5,15 @@ import sys
 import click
 import segno
 
-from doomclock.adapters.application.seats import ROLES, SeatRole, Seats, seat_link
+from doomclock.adapters.application.seats import ROLES, Seat, SeatRole, Seats, seat_link
+from doomclock.adapters.application.service import Service
+from doomclock.adapters.application.share_address import ShareAddress
 from doomclock.adapters.bootstrap import USUAL_PORT
 from doomclock.adapters.cli.options import Common, subcommand
-from doomclock.adapters.cli.serve import store_name
+from doomclock.adapters.cli.serve import checked_address, store_name
 from doomclock.adapters.cli.terminal import print_json, safe, say
-from doomclock.adapters.inbound.language.names import seat_name
+from doomclock.adapters.inbound.seating import give_seat
 from doomclock.adapters.outbound.files import discovery
-from doomclock.projections.controls.seat import known_names
 
 
 @click.command()
@@ -20,45 +21,69 @@ from doomclock.projections.controls.seat import known_names
 @click.option(
     "--role",
     type=click.Choice(ROLES, case_sensitive=False),
-    help="A player plays their own part, the crew moves all that is public, and a gm sees and does everything at "
-    "this table but give seats. [default: player]",
+    help="A player plays their own part, the crew moves all that is public, a gm does everything at this table but "
+    "give seats, and a viewer only watches. [default: player]",
 )
+@click.option("--button", "lines", multiple=True, metavar="LINE", help="Let the seat play this line, and no others.")
+@click.option("--cooldown", type=float, default=0, metavar="SECONDS", help="The least time between two presses.")
 @click.option("--revoke", is_flag=True, help="Take this seat away, and close its open pages.")
-@click.option("--share-url", metavar="URL", help="The address in the link. [default: the running service's]")
+@click.option(
+    "--share-url", metavar="URL", callback=checked_address, help="The address in the link. [default: the service's]"
+)
 @subcommand
-async def seat(common: Common, name: str | None, role: SeatRole | None, revoke: bool, share_url: str | None) -> None:
+async def seat(
+    common: Common,
+    name: str | None,
+    role: SeatRole | None,
+    lines: tuple[str, ...],
+    cooldown: float,
+    revoke: bool,
+    share_url: str | None,
+) -> None:
     """Give someone a seat, as a link and a QR code, or list the seats.
 
     A new link for the same name replaces the old one.
     """
     if revoke and name is None:
         raise click.UsageError("Say whose seat to revoke.")
-    if role and (revoke or name is None):
-        raise click.UsageError("--role goes with the name of a new seat, as in: doomclock seat Brin --role crew")
+    if (role or lines or cooldown) and (revoke or name is None):
+        example = "doomclock seat Brin --role crew"
+        raise click.UsageError(f"--role, --button and --cooldown go with the name of a new seat, as in: {example}")
     async with common.service(create=name is not None) as service:
-        seats = Seats(service.store, common.table)
         if name is not None and not revoke:
-            history, role = await service.queries.history(common.table), role or "player"
-            known = known_names(await history.state(history.log.seq))
-            return _hand_over(common, share_url, role, *await seats.grant(seat_name(name), role, known))
+            given, token = await give_seat(service, common.table, name, role, lines, cooldown)
+            link = seat_link(share_url or await _address(common, service), common.table, token)
+            return _print_new(given, token, link, common.as_json)
+        seats = Seats(service.store, common.table)
         if name is not None:
             await seats.revoke(name)
-        roles = await seats.roles()
+        held = await seats.all()
     if common.as_json:
+        roles = {each.name: each.role for each in held}
         return print_json({"ok": True, "seats": list(roles), "roles": roles})
-    lines = (safe(name) if role == "player" else f"{safe(name)} ({role})" for name, role in roles.items())
-    return say("\n".join(lines) or "Nobody has a seat. Give one with: doomclock seat NAME")
+    return say("\n".join(map(_described, held)) or "Nobody has a seat. Give one with: doomclock seat NAME")
 
 
-def _hand_over(common: Common, address: str | None, role: SeatRole, name: str, token: str) -> None:
-    running = (card.share for card in discovery.services() if card.store == store_name(common.location))
-    link = seat_link((address or next(running, f"http://127.0.0.1:{USUAL_PORT}")).rstrip("/"), common.table, token)
-    if common.as_json:
-        return print_json({"ok": True, "name": name, "role": role, "token": token, "link": link})
+async def _address(common: Common, service: Service) -> str:
+    running = discovery.service_of(store_name(common.location))
+    address = ShareAddress(service.store, running.share if running else f"http://127.0.0.1:{USUAL_PORT}")
+    await address.refresh()
+    return address.current
+
+
+def _described(seat: Seat) -> str:
+    lines = "".join(f"\n  {safe(button.line)}" for button in seat.buttons)
+    cooldown = f", one press in {seat.cooldown:g} s" if seat.cooldown else ""
+    return safe(seat.name) if seat.role == "player" else f"{safe(seat.name)} ({seat.role}{cooldown}){lines}"
+
+
+def _print_new(seat: Seat, token: str, link: str, as_json: bool) -> None:
+    if as_json:
+        return print_json({"ok": True, "name": seat.name, "role": seat.role, "token": token, "link": link})
     if sys.stdout.isatty():
         segno.make(link, error="l").terminal(compact=True)
     if "//127.0.0.1" in link:
         say("Only this computer can open that link. For a phone, run `doomclock serve --host 0.0.0.0` first.", err=True)
-    if role == "gm":
+    if seat.role == "gm":
         say("That link shows every secret at this table: keep it off the stream.", err=True)
-    return say(f"{safe(name)}'s {'' if role == 'player' else f'{role} '}seat: {link}")
+    return say(f"{safe(seat.name)}'s {'' if seat.role == 'player' else f'{seat.role} '}seat: {link}")

@@ -166,7 +166,14 @@ def _boards(found: dict[str, Schema], parts: dict[str, Schema]) -> dict[str, Sch
 
 def _replies() -> dict[str, Schema]:
     yes: Schema = {"const": True}
-    error = having(("id",), code={"enum": list(get_args(Code))}, message=STRING, id=STRING)
+    error = having(
+        ("id", "suggestion", "suggestions"),
+        code={"enum": list(get_args(Code))},
+        message=STRING,
+        id=STRING,
+        suggestion=STRING,
+        suggestions=array(STRING),
+    )
     return {
         "Accepted": having(
             ("head",),

@@ -53,7 +53,10 @@ def _leave(role: Role, command: type[Command]) -> str:
 
 
 def _who_may_ask() -> Iterator[str]:
-    yield from ("| Route | Does | No token | Player | Crew | GM seat | Host |", "|---|---|---|---|---|---|---|")
+    yield from (
+        "| Route | Does | No token, or a viewer | Button seat | Player | Crew | GM seat | Host |",
+        "|---|---|---|---|---|---|---|---|",
+    )
     for name, (callers, does) in permissions.ROUTES.items():
         cells = ("Yes" if caller in callers else "No" for caller in permissions.CALLERS)
         yield f"| `{name}` | {does} | {' | '.join(cells)} |"

@@ -25,6 +25,8 @@ _BOOLEAN: Schema = {"type": "boolean"}
 _NAME = {"application/json": {"schema": having(name=STRING)}}
 _ROLE: Schema = {"enum": list(ROLES)}
 _NUMBER: Schema = {"type": "number"}
+_BUTTONS = {"buttons": array(STRING), "cooldown": _NUMBER}
+_ADDRESSES: dict[str, Schema] = {"share": STRING, "share_address": {"type": ["string", "null"]}}
 _ODDS = having(
     unit=STRING,
     mean={"type": ["number", "null"]},
@@ -63,12 +65,13 @@ _SHAPES = {
             seats=array(STRING),
             roles={"type": "object", "additionalProperties": _ROLE},
             may_give=_BOOLEAN,
-            share=STRING,
+            buttons={"type": "object", "additionalProperties": having(**_BUTTONS)},
+            **_ADDRESSES,
         )
     ),
     ("POST", f"{_TABLE}/seats"): Shape(
         having(ok=_BOOLEAN, name=STRING, role=_ROLE, token=STRING, link=STRING, qr=STRING),
-        takes={"application/json": {"schema": having(name=STRING, role=_ROLE) | {"required": ["name"]}}},
+        takes={"application/json": {"schema": having(name=STRING, role=_ROLE, **_BUTTONS) | {"required": ["name"]}}},
     ),
     ("POST", f"{_TABLE}/seats/revoke"): Shape(having(ok=_BOOLEAN), takes=_NAME),
     ("GET", f"{_TABLE}/odds"): Shape(
@@ -102,6 +105,10 @@ _SHAPES = {
     ("POST", f"{_TABLE}/trackers/trial"): Shape(
         having(mistakes=array(having(key=STRING, message=STRING))),
         takes={"application/json": {"schema": having(toml=STRING)}},
+    ),
+    ("GET", f"{_TABLE}/buttons"): Shape(having(name=STRING, **_BUTTONS)),
+    ("POST", "/api/share-address"): Shape(
+        having(ok=_BOOLEAN, **_ADDRESSES), takes={"application/json": {"schema": having(address=STRING)}}
     ),
     ("GET", "/"): Shape(redirects=True),
     ("GET", "/api/tables"): Shape(having(tables=array(STRING))),

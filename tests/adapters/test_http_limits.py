@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import re
+import select
 import socket
 import time
 from types import SimpleNamespace
@@ -13,10 +14,10 @@ from starlette.requests import Request
 from websockets.exceptions import ConnectionClosed
 
 from doomclock.adapters.inbound.http import access
-from doomclock.adapters.inbound.http.connections import MAX_CONNECTIONS, MAX_PIPELINED
+from doomclock.adapters.inbound.http.connections import MAX_CONNECTIONS, MAX_PIPELINED, MAX_UNFINISHED
 from doomclock.domain.kernel.refusal import Refused
 from tests.support.floods import needs_linux, stopped_clock, withstands
-from tests.support.serving import TOKEN, Serving
+from tests.support.serving import TOKEN, Serving, bare_site
 
 GET = b"GET /api/tables/main/board HTTP/1.1\r\nHost: localhost\r\n"
 UPGRADE = (
@@ -88,7 +89,7 @@ def test_a_socket_that_pings_without_pause_is_told_to_come_back_later(service):
 
 def test_asking_without_a_token_has_a_rate_that_spares_the_gm_and_other_addresses(monkeypatch):
     clock = stopped_clock(monkeypatch)
-    app = SimpleNamespace(state=SimpleNamespace(site=access.Site(None, None, TOKEN, "", None, "", None)))
+    app = SimpleNamespace(state=SimpleNamespace(site=bare_site()))
 
     async def status(address, token=None):
         headers = [(b"authorization", f"Bearer {token}".encode())] if token else []
@@ -105,6 +106,20 @@ def test_asking_without_a_token_has_a_rate_that_spares_the_gm_and_other_addresse
         assert [await status("one") for _ in range(201)] == [200] * 200 + [429]
 
     asyncio.run(run())
+
+
+def test_a_crowd_of_unfinished_requests_pushes_out_its_own_and_never_the_gms(service):
+    head = POST + b"Connection: close\r\nContent-Length: 6\r\n"
+    with contextlib.ExitStack() as stack:
+        gm = stack.enter_context(connect(service))
+        gm.sendall(head + f"Authorization: Bearer {TOKEN}\r\n\r\n".encode())
+        crowd = [stack.enter_context(connect(service)) for _ in range(MAX_UNFINISHED + 10)]
+        for number, client in enumerate(crowd):
+            client.sendall(head + f"Authorization: Bearer guess-{number}\r\n\r\n".encode())
+        pushed_out, _, _ = select.select(crowd, [], [], 30)
+        assert answers(pushed_out[0]) == [(429, "too_many")]
+        gm.sendall(b"note x")
+        assert answers(gm) == [(200, None)]
 
 
 FLOODS = {

@@ -19,13 +19,14 @@ from doomclock.domain.kernel.countdown import Move
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.secrecy import roles
-from tests.support.serving import TOKEN, Serving, bearer
+from tests.support.serving import TOKEN, Serving, bare_site, bearer
 
-ROLES = ("player", "crew", "gm")
+ROLES = ("button", "player", "crew", "gm")
 # What a route needs in order to be tried. Nothing here can link to an OBS.
 QUERIES = {"GET export?public=true": "&format=html", "GET /static": "/shared/api.js", "GET meaning": "?line=undo"}
 BODIES = {
     "POST commands": "card Aegis focus",
+    "POST /api/share-address": '{"address": ""}',
     "POST seats": '{"name": "Dara"}',
     "POST seats/revoke": '{"name": "Dara"}',
 }
@@ -49,7 +50,8 @@ def service(tmp_path_factory):
 
 
 def seated(service, table):
-    seats = {role: service.seat(name, table, role=role)["token"] for name, role in zip("ABC", ROLES, strict=True)}
+    seats = {role: service.seat(name, table, role=role)["token"] for name, role in zip("ABC", ROLES[1:], strict=True)}
+    seats = {"button": service.seat("D", table, buttons=["gain doom 7"])["token"], **seats}
     return {"viewer": None, **seats, "host": TOKEN}
 
 
@@ -63,7 +65,8 @@ def tokens(service):
 def ask(service, name, token, table="main"):
     method, path = name.split()
     address = (path if path.startswith("/") else TABLE + path).format(table=table) + QUERIES.get(name, "")
-    return service.http.request(method, address, content=BODIES.get(name), headers=bearer(token))
+    body = "gain doom 7" if name == "POST commands" and (token or "").startswith("button-") else BODIES.get(name)
+    return service.http.request(method, address, content=body, headers=bearer(token))
 
 
 def test_every_route_has_a_row_and_every_row_a_route():
@@ -91,7 +94,7 @@ def test_a_route_admits_the_callers_in_its_row_and_no_others(service, tokens, na
 
 @pytest.mark.parametrize("name", [name for name in ROUTES if " /" not in name and name != "GET live"])
 def test_no_seat_opens_another_table(service, tokens, name):
-    assert [ask(service, name, tokens[role], "other").status_code for role in ROLES] == [401] * 3
+    assert [ask(service, name, tokens[role], "other").status_code for role in ROLES] == [401] * len(ROLES)
 
 
 @pytest.mark.parametrize("caller", CALLERS[1:])
@@ -114,13 +117,13 @@ def test_a_route_without_a_row_is_closed_to_all_but_the_host(monkeypatch):
         routes=[permissions.guarded(Route(f"{TABLE}new", new))],
         exception_handlers={Refused: lambda _, refusal: access.refusal_response(refusal)},
     )
-    app.state.site = access.Site(None, None, TOKEN, "", None, "", None)
+    app.state.site = bare_site()
 
     async def status(token):
         async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1") as client:
             return (await client.get("/api/tables/main/new", headers=bearer(token))).status_code
 
-    assert [asyncio.run(status(token)) for token in (None, *CALLERS[1:])] == [401, 403, 403, 403, 200]
+    assert [asyncio.run(status(token)) for token in (None, *CALLERS[1:])] == [401, 403, 403, 403, 403, 200]
 
 
 @pytest.mark.parametrize("verb", VERBS)

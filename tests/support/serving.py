@@ -8,6 +8,11 @@ import tempfile
 import httpx
 from websockets.sync.client import connect
 
+from doomclock.adapters.application.service import Service
+from doomclock.adapters.application.share_address import ShareAddress
+from doomclock.adapters.inbound.http.access import Site
+from doomclock.adapters.inbound.http.credentials import Credentials
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from tests.support.processes import DOOMCLOCK
 
 TOKEN = "test-gm-token-7f3a"
@@ -88,6 +93,12 @@ class Serving:
 
     def live(self, table="main", **options):
         return connect(f"{self.url.replace('http', 'ws')}/api/tables/{table}/live", proxy=None, **options)
+
+
+def bare_site():
+    """Enough of a site to tell who is asking."""
+    store = MemoryStore()
+    return Site(Service(store), None, Credentials(store, TOKEN), ShareAddress(store, ""), None, "", None)
 
 
 def bearer(token):

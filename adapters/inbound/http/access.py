@@ -1,7 +1,6 @@
 """Who is asking, and how they are answered."""
 
 import asyncio
-import hmac
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,9 +10,12 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
 from doomclock.adapters.application.deadlines import Deadlines
-from doomclock.adapters.application.seats import Seats
+from doomclock.adapters.application.seats import Seat
 from doomclock.adapters.application.service import Service
+from doomclock.adapters.application.share_address import ShareAddress
 from doomclock.adapters.application.token_bucket import TokenBucket
+from doomclock.adapters.inbound.http import outside
+from doomclock.adapters.inbound.http.credentials import Credentials, bearer_token
 from doomclock.adapters.inbound.language.parse import MAX_COMMAND_BYTES, too_long
 from doomclock.adapters.outbound.obs.link import Link
 from doomclock.domain.kernel.principal import GM, VIEWER, Principal
@@ -21,7 +23,7 @@ from doomclock.domain.kernel.refusal import Code, Refused
 from doomclock.domain.kernel.values import table_name
 from doomclock.projections.boards import replies
 
-BODY_PATIENCE = 10.0
+BODY_TIMEOUT = 10.0
 ANONYMOUS_A_SECOND, ANONYMOUS_AT_ONCE = 200, 1000
 STATUS: dict[Code, int] = {
     "bad_command": 400,
@@ -35,18 +37,23 @@ STATUS: dict[Code, int] = {
 
 @dataclass(frozen=True)
 class Site:
-    """What every route works with. `share` is the address at which other devices reach this service."""
+    """What every route works with. `http` is the address of the service on its own computer."""
 
     service: Service
     deadlines: Deadlines
-    token: str
-    share: str
+    credentials: Credentials
+    share_address: ShareAddress
     health: Callable[[], Awaitable[dict[str, str]]]
     http: str
     obs: Link
     rate_of: Callable[[str], TokenBucket] = field(
         default_factory=lambda: lru_cache(1024)(lambda _address: TokenBucket(ANONYMOUS_A_SECOND, ANONYMOUS_AT_ONCE))
     )
+
+    @property
+    def share(self) -> str:
+        """The address at which other devices reach this service."""
+        return self.share_address.current
 
 
 class NoToken(Refused):
@@ -65,16 +72,17 @@ def table_of(connection: HTTPConnection) -> str:
 
 async def identify(connection: HTTPConnection, token: str) -> Principal:
     here = site(connection)
-    if hmac.compare_digest(token.encode(errors="replace"), here.token.encode()):
+    if here.credentials.is_hosts(token):
         return GM
     if "table" in connection.path_params:
         try:
-            holder = await Seats(here.service.store, table_of(connection)).holder(token)
+            seat = await here.credentials.seat(table_of(connection), token)
         except Refused as refusal:
             raise refusal.in_public() from None
-        if holder:
-            return holder
-    _count_anonymous(connection)
+        if seat:
+            connection.scope["seat"] = seat
+            return seat.principal
+    count_anonymous(connection)
     if "table" not in connection.path_params:
         raise NoToken("That needs the GM's own token. A seat opens only its one table.")
     raise NoToken("That token is not the GM's or a seat's at this table. It may have been revoked: ask for a new link.")
@@ -87,16 +95,40 @@ async def visitor(request: Request) -> Principal:
     return found
 
 
+def seat_of(request: Request) -> Seat:
+    """The seat of a `visitor` who has one."""
+    found: Seat = request.scope["seat"]
+    return found
+
+
+def address_of(connection: HTTPConnection) -> str:
+    """The visitor's address, even behind a proxy."""
+    return outside.visitor_address(_peer(connection), ",".join(connection.headers.getlist("x-forwarded-for")))
+
+
+async def from_outside(connection: HTTPConnection) -> bool:
+    await (share_address := site(connection).share_address).refresh()
+    return outside.is_outside(_peer(connection), connection.headers, share_address.chosen)
+
+
+async def may_watch(connection: HTTPConnection, principal: Principal) -> bool:
+    """A table is closed to an outsider who has no seat, unless its GM has opened it."""
+    return principal != VIEWER or not await from_outside(connection)
+
+
+def _peer(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
 async def _from_the_header(request: Request) -> Principal:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer":
-        return await identify(request, token.strip())
-    _count_anonymous(request)
+    if (token := bearer_token(request.headers.get("authorization", ""))) is not None:
+        return await identify(request, token)
+    count_anonymous(request)
     return VIEWER
 
 
-def _count_anonymous(connection: HTTPConnection) -> None:
-    if not site(connection).rate_of(connection.client.host if connection.client else "").allows():
+def count_anonymous(connection: HTTPConnection) -> None:
+    if not site(connection).rate_of(address_of(connection)).allows():
         raise Refused(
             "too_many",
             f"Without a valid token, an address may ask {ANONYMOUS_A_SECOND} times a second. "
@@ -111,12 +143,12 @@ async def body(request: Request) -> bytes:
         raise too_long()
     received = b""
     try:
-        async with asyncio.timeout(BODY_PATIENCE):
+        async with asyncio.timeout(BODY_TIMEOUT):
             async for chunk in request.stream():
                 if len(received := received + chunk) > MAX_COMMAND_BYTES:
                     raise too_long()
     except TimeoutError:
-        raise Refused("bad_command", f"The request's body did not arrive within {BODY_PATIENCE:.0f} seconds.") from None
+        raise Refused("bad_command", f"The request's body did not arrive within {BODY_TIMEOUT:.0f} seconds.") from None
     return received
 
 

@@ -5,12 +5,15 @@ A browser never adds a bearer token by itself, so a request that has one is no f
 
 import ipaddress
 from collections.abc import Collection
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from doomclock.adapters.application.share_address import ShareAddress
 from doomclock.adapters.inbound.http.access import refusal_response
+from doomclock.adapters.inbound.http.credentials import bearer_token
 from doomclock.domain.kernel.refusal import Refused
 
 # A file opened in OBS, or in a browser. Like an origin that the GM allows, it may watch without a token.
@@ -38,21 +41,24 @@ def _rests_on_a_token(scope: Scope) -> bool:
     """A request to the API whose route will check its token, or a browser asking whether it may send one."""
     if scope["type"] != "http" or not scope["path"].startswith("/api/"):
         return False
-    scheme = Headers(scope=scope).get("authorization", "").partition(" ")[0]
-    return scheme.lower() == "bearer" or _is_preflight(scope)
+    return bearer_token(Headers(scope=scope).get("authorization", "")) is not None or _is_preflight(scope)
 
 
 def _is_preflight(scope: Scope) -> bool:
     return scope["method"] == "OPTIONS" and "access-control-request-method" in Headers(scope=scope)
 
 
-def _is_foreign(headers: Headers) -> bool:
-    origin = headers.get("origin")
-    return origin is not None and origin.partition("://")[2].lower() != headers.get("host", "").lower()
+def _is_foreign(headers: Headers, share_address: str) -> bool:
+    """Some proxies put their own `Host` on a request, so a page at the share address is known by its origin."""
+    origin = headers.get("origin", share_address).lower()
+    return origin != share_address and origin.partition("://")[2] != headers.get("host", "").lower()
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, share_address: ShareAddress, hosts: Collection[str], origins: Collection[str]
+    ) -> None:
+        self._share_address = share_address
         self._app = app
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
         self._origins = {*LOCAL_FILES, *(origin.lower().rstrip("/") for origin in origins)}
@@ -65,6 +71,7 @@ class Guard:
                     message["headers"].append(_ANY_ORIGIN)
             await send(message)
 
+        await self._share_address.refresh()
         objection = self._objection(scope)
         if scope["type"] == "websocket":
             return await (send({"type": "websocket.close"}) if objection else self._app(scope, receive, send))
@@ -80,8 +87,11 @@ class Guard:
     def _objection(self, scope: Scope) -> str | None:
         headers = Headers(scope=scope)
         if not self._knows(headers.get("host", "localhost")):
-            return "That host name is not this service's. Use its IP address, or start it with --allow-host NAME."
-        if not _is_foreign(headers) or _rests_on_a_token(scope):
+            return (
+                "That host name is not this service's. If it is a tunnel's or a proxy's, give it as the address "
+                "under Seats in the console. Or start the service with --allow-host NAME."
+            )
+        if not _is_foreign(headers, self._share_address.current) or _rests_on_a_token(scope):
             return None
         watching = scope.get("method", "GET") in ("GET", "HEAD") and "authorization" not in headers
         if watching and headers["origin"].lower() in self._origins:
@@ -90,7 +100,7 @@ class Guard:
 
     def _knows(self, host: str) -> bool:
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-        if name.lower() in self._hosts:
+        if name.lower() in self._hosts or name.lower() == urlsplit(self._share_address.current).hostname:
             return True
         try:
             ipaddress.ip_address(name)  # Only a name can be rebound.

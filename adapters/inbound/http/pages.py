@@ -55,6 +55,7 @@ ROUTES = [
     Route("/console/{table}", _page("console", "The GM's console. Its link carries the token in the fragment.")),
     Route("/crew/{table}", _page("crew", "The crew's console. Its link carries the token in the fragment.")),
     Route("/seat/{table}", _page("seat", "A player's seat. Its link carries the token in the fragment.")),
+    Route("/buttons/{table}", _page("buttons", "A button seat. Its link carries the token in the fragment.")),
     Route("/openapi.json", openapi),
     Mount("/static", StaticFiles(directory=STATIC)),
 ]

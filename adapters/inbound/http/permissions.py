@@ -13,9 +13,11 @@ from doomclock.domain.kernel.principal import GM, VIEWER, Principal
 from doomclock.domain.kernel.refusal import Refused
 
 # A role, or the `host`: whoever has the service's own token, and so is the GM of every table.
-Caller = Literal["viewer", "player", "crew", "gm", "host"]
+Caller = Literal["viewer", "button", "player", "crew", "gm", "host"]
 CALLERS: tuple[Caller, ...] = get_args(Caller)
-ANYONE, SEATED, CREW, GMS, HOST = (CALLERS[least:] for least in range(len(CALLERS)))
+ANYONE, PLAYING, CREW, GMS, HOST = (
+    CALLERS[CALLERS.index(least) :] for least in ("viewer", "button", "crew", "gm", "host")
+)
 TABLE = "/api/tables/{table}/"
 
 
@@ -29,9 +31,10 @@ ROUTES = {
     "GET board": Row(ANYONE, "The board, with its secrets only for a GM"),
     "GET events": Row(ANYONE, "The events since a point, likewise"),
     "GET live": Row(ANYONE, "The WebSocket, likewise"),
-    "POST commands": Row(SEATED, "Play a command that the role may"),
-    "GET landed": Row(SEATED, "Whether one's own command landed"),
+    "POST commands": Row(PLAYING, "Play a command that the role may"),
+    "GET landed": Row(PLAYING, "Whether one's own command landed"),
     "GET seat/controls": Row(("player",), "A player's buttons"),
+    "GET buttons": Row(("button",), "A button seat's lines"),
     "GET crew/controls": Row(("crew",), "The crew's buttons"),
     "GET export?public=true": Row(CREW, "Public recaps, and the files for a video"),
     "GET export?public=false": Row(GMS, "The log, and recaps with their secrets"),
@@ -56,11 +59,13 @@ ROUTES = {
     "POST obs/disconnect": Row(HOST, "End that link"),
     "POST seats": Row(HOST, "Give a seat"),
     "POST seats/revoke": Row(HOST, "Revoke a seat"),
+    "POST /api/share-address": Row(HOST, "Set the address of a tunnel or a proxy"),
     "GET /api/tables": Row(HOST, "List the tables"),
     "GET /": Row(ANYONE, "Leads to the console"),
     "GET /console/{table}": Row(ANYONE, "The console's page, which holds nothing until it has a token"),
     "GET /crew/{table}": Row(ANYONE, "The crew's page, likewise"),
     "GET /seat/{table}": Row(ANYONE, "A player's page, likewise"),
+    "GET /buttons/{table}": Row(ANYONE, "A button seat's page, likewise"),
     "GET /overlay/{table}": Row(ANYONE, "The overlay"),
     "GET /overlay/{table}/loader.html": Row(ANYONE, "A local file that opens the overlay"),
     "GET /static": Row(ANYONE, "The pages' scripts and styles"),
@@ -68,6 +73,7 @@ ROUTES = {
     "GET /healthz": Row(ANYONE, "The service's health"),
 }
 _WHOSE: dict[Caller, str] = {
+    "button": "a seat that plays",
     "player": "a player's seat",
     "crew": "a crew seat",
     "gm": "the GM alone",
@@ -86,8 +92,12 @@ def callers_of(route: str) -> tuple[Caller, ...]:
 
 async def admit(request: Request, route: str) -> Principal:
     principal, callers = await access.visitor(request), callers_of(route)
+    if not await access.may_watch(request, principal):
+        raise access.NoToken("This table is open only to those who have a seat. Ask its GM for a link.")
     if ("host" if principal == GM else principal.role) in callers:
         return principal
+    if principal.role == "viewer" and principal.seat:
+        raise Refused("forbidden", "A viewer can only watch.")
     if principal == VIEWER:
         raise access.NoToken("This needs a token: send the header `Authorization: Bearer TOKEN`.")
     raise Refused("forbidden", f"That is for {_WHOSE[callers[0]]}.")
@@ -99,7 +109,7 @@ def guarded(route: Route) -> Route:
     @wraps(endpoint)
     async def guard(request: Request) -> Response:
         name = name_of(request.method, route.path)
-        if callers_of(name) == ANYONE:
+        if callers_of(name) == ANYONE and not route.path.startswith(TABLE):
             return await endpoint(request)
         principal = await admit(request, name)
         try:

@@ -8,13 +8,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from doomclock.adapters.application.seats import SeatRole, Seats, seat_link
+from doomclock.adapters.application.seats import ROLES, SeatRole, Seats, seat_link
 from doomclock.adapters.inbound.http import access
 from doomclock.adapters.inbound.http.access import site, table_of
-from doomclock.adapters.inbound.language.names import seat_name
+from doomclock.adapters.inbound.seating import give_seat
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.projections.controls.seat import known_names
+from doomclock.domain.kernel.values import listed
 
 T = TypeVar("T")
 
@@ -24,24 +24,52 @@ class Named(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Wanted(Named):
-    role: SeatRole = "player"
+    role: SeatRole | None = None
+    buttons: tuple[str, ...] = ()
+    cooldown: float = 0
+
+
+class Address(msgspec.Struct, forbid_unknown_fields=True):
+    address: str
 
 
 async def listing(request: Request) -> Response:
-    """The names that have a seat, each one's role, and whether the caller may give seats. For a GM."""
-    roles, may_give = await _seats(request).roles(), await access.visitor(request) == GM
-    return access.json({"seats": list(roles), "roles": roles, "may_give": may_give, "share": site(request).share})
+    """The names that have a seat, each one's role and buttons, and whether the caller may give seats. For a GM."""
+    seats = await _seats(request).all()
+    return access.json(
+        {
+            "seats": [seat.name for seat in seats],
+            "roles": {seat.name: seat.role for seat in seats},
+            "buttons": {
+                seat.name: {"buttons": [each.line for each in seat.buttons], "cooldown": seat.cooldown}
+                for seat in seats
+                if seat.buttons
+            },
+            "may_give": await access.visitor(request) == GM,
+            **_addresses(request),
+        }
+    )
 
 
 async def grant(request: Request) -> Response:
     """Give someone a seat, in place of any that they had. For the GM's own token."""
-    wanted = await _read(request, Wanted, '{"name": "Ash", "role": "player"}. The roles are player, crew and gm')
-    history = await site(request).service.queries.history(table_of(request))
-    known = known_names(await history.state(history.log.seq))
-    name, token = await _seats(request).grant(seat_name(wanted.name), wanted.role, known)
-    link = seat_link(site(request).share, table_of(request), token)
+    example = f'{{"name": "Ash", "role": "player"}}. The roles are {listed(ROLES)}'
+    wanted, here, table = await _read(request, Wanted, example), site(request), table_of(request)
+    seat, token = await give_seat(here.service, table, wanted.name, wanted.role, wanted.buttons, wanted.cooldown)
+    link = seat_link(here.share, table, token)
     qr = segno.make(link, error="m").svg_data_uri(scale=6, border=4, light="#fff")
-    return access.json({"ok": True, "name": name, "role": wanted.role, "token": token, "link": link, "qr": qr})
+    return access.json({"ok": True, "name": seat.name, "role": seat.role, "token": token, "link": link, "qr": qr})
+
+
+async def set_share_address(request: Request) -> Response:
+    """Set the address of a tunnel or a proxy, which every new link then has. An empty one takes it away."""
+    wanted = await _read(request, Address, '{"address": "https://game.example.com"}')
+    await site(request).share_address.set(wanted.address)
+    return access.json({"ok": True, **_addresses(request)})
+
+
+def _addresses(request: Request) -> dict[str, str | None]:
+    return {"share": site(request).share, "share_address": site(request).share_address.chosen}
 
 
 async def revoke(request: Request) -> Response:
@@ -58,7 +86,7 @@ async def _read(request: Request, shape: type[T], example: str) -> T:
     try:
         return msgspec.json.decode(await access.body(request), type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refused("bad_command", f"Name the seat in JSON, as in {example}.") from None
+        raise Refused("bad_command", f"Send JSON, as in {example}.") from None
 
 
 # Only POST changes anything, because some button boxes repeat the other methods by themselves.
@@ -66,4 +94,5 @@ ROUTES = [
     Route("/api/tables/{table}/seats", listing),
     Route("/api/tables/{table}/seats", grant, methods=["POST"]),
     Route("/api/tables/{table}/seats/revoke", revoke, methods=["POST"]),
+    Route("/api/share-address", set_share_address, methods=["POST"]),
 ]

@@ -5,12 +5,13 @@ import contextlib
 import socket
 from collections.abc import AsyncIterator, Collection, Iterator
 from functools import partial
+from urllib.parse import quote
 
 import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
@@ -25,17 +26,20 @@ from doomclock.adapters.inbound.http import (
     odds,
     pages,
     permissions,
+    presses,
     seats,
     trackers,
 )
 from doomclock.adapters.inbound.http.access import Site
-from doomclock.adapters.inbound.http.connections import MAX_CONNECTIONS, HttpConnection, LiveConnection, Lobby
+from doomclock.adapters.inbound.http.connections import MAX_CONNECTIONS, HttpConnection, WaitingConnections
+from doomclock.adapters.inbound.http.credentials import Credentials
 from doomclock.adapters.inbound.http.guard import Guard
 from doomclock.adapters.inbound.http.live import MAX_FRAME_BYTES, Audience
+from doomclock.adapters.inbound.http.live_connection import LiveConnection
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards import replies
 
-_MODULES = (api, seats, console, crew, odds, obs, downloads, trackers, loader, pages)
+_MODULES = (api, seats, presses, console, crew, odds, obs, downloads, trackers, loader, pages)
 ROUTES = [route for module in _MODULES for route in module.ROUTES]
 
 
@@ -54,11 +58,14 @@ def application(site: Site, audience: Audience, hosts: Collection[str], origins:
         exception_handlers=dict.fromkeys((Refused, HTTPException, ClientDisconnect), _refuse),
     )
     app.state.site = site
-    return Guard(app, hosts, origins)
+    app.router.redirect_slashes = False  # It would send a visitor from a proxy's https:// to http://.
+    return Guard(app, site.share_address, hosts, origins)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
+        if error.status_code == 404 and (path := request.scope["path"]).endswith("/") and path.strip("/"):
+            return RedirectResponse(f"/{quote(path.strip('/'))}?{request.url.query}".removesuffix("?"))
         refusal = Refused("bad_command", f"{error.detail}. The routes and their methods are in /openapi.json.")
         response = access.json(replies.refused(refusal), error.status_code)
         response.headers.update(error.headers or {})
@@ -73,7 +80,7 @@ class _Server(uvicorn.Server):
 
 
 @contextlib.asynccontextmanager
-async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+async def serving(app: ASGIApp, listener: socket.socket, credentials: Credentials) -> AsyncIterator[None]:
     """On leaving, answers the requests that it has and closes every WebSocket."""
     _allow_open_files(2 * MAX_CONNECTIONS)
     config = uvicorn.Config(
@@ -83,7 +90,7 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
         access_log=False,
         server_header=False,
         proxy_headers=False,
-        http=partial(HttpConnection, Lobby()),  # type: ignore[arg-type]
+        http=partial(HttpConnection, WaitingConnections(), credentials),  # type: ignore[arg-type]
         ws=LiveConnection,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,  # It would compress the same frame again for every viewer.

@@ -50,3 +50,7 @@ def services() -> list[Card]:
             else:
                 found.append((path.stat().st_mtime, card))
     return [card for _, card in sorted(found, key=lambda each: -each[0])]
+
+
+def service_of(store: str) -> Card | None:
+    return next((card for card in services() if card.store == store), None)

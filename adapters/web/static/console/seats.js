@@ -5,7 +5,9 @@ import { $, el, keyedList } from "../shared/dom.js";
 import { refresher } from "../shared/refresh.js";
 import { beside, refuse } from "../shared/refusal.js";
 import { copyable } from "./copy.js";
+import { farAway } from "./far-away.js";
 import { sameName } from "./people.js";
+import { seatButtons } from "./seat-buttons.js";
 
 const LOOPBACK = /^(127\.[\d.]+|localhost|\[::1\])$/;
 const ROLES = {
@@ -24,6 +26,16 @@ const ROLES = {
     about: "Another GM sees every secret at this table, and can do everything here but give seats.",
     risk: "sees every secret at this table",
   },
+  viewer: {
+    label: "Viewer",
+    about: "A viewer sees the overlay and plays nothing. It suits a friend far away, or an OBS on their computer.",
+    risk: "can watch this table",
+  },
+  button: {
+    label: "Buttons",
+    about: "A button seat plays exactly the lines that you give it. It suits a guest, a chat bot or a Stream Deck.",
+    risk: "can press these buttons",
+  },
 };
 
 export function seats(api, roster) {
@@ -31,15 +43,22 @@ export function seats(api, roster) {
   const [form, help] = [$("#seats form"), $("#seats > .help")];
   const [input, give] = [form.querySelector("input"), form.querySelector("button")];
   const choices = Object.entries(ROLES).map(([role, { label }]) => new Option(label, role));
-  const explain = () => (help.textContent = ROLES[choice.value].about);
+  const [keys, far] = [seatButtons(), farAway(api, () => refresh())];
+  let given = {};
+  const explain = () => {
+    help.textContent = ROLES[choice.value].about;
+    keys.node.hidden = choice.value !== "button";
+  };
   const choice = el("select", { "aria-label": "Role", onchange: explain }, choices);
   const showRows = keyedList($("#seats ul"), JSON.stringify, row);
   input.after(choice);
-  form.after(help);
+  form.after(help, keys.node);
+  $("#seats").append(far.node);
   explain();
 
   const refresh = refresher(async () => {
-    const { roles, share, may_give: mayGive } = await api.get("seats");
+    const { roles, share, share_address: address, buttons, may_give: mayGive } = await api.get("seats");
+    given = buttons;
     const held = Object.entries(roles);
     const roleOf = (name) => held.find(([holder]) => sameName(holder, name))?.[1];
     const others = held.filter(([holder]) => !people.some(({ name }) => sameName(holder, name)));
@@ -49,6 +68,7 @@ export function seats(api, roster) {
     form.hidden = !mayGive;
     if (!mayGive) help.textContent = "Only the GM who runs the service can give or revoke a seat.";
     showRows(rows.filter(({ role }) => role || mayGive));
+    await far.show(address, mayGive);
   });
 
   roster.watch((answer) => {
@@ -67,12 +87,12 @@ export function seats(api, roster) {
     return { node: el("li.row", {}, el("b", { dir: "auto" }, name), held, mayGive && buttons) };
   }
 
-  async function grant(name, control, role) {
-    const seat = await beside(control, api.post("seats", { name, role }));
+  async function grant(name, control, role, buttons = given[name]) {
+    const seat = await beside(control, api.post("seats", { name, role, ...(role === "button" && buttons) }));
     if (!seat) return false;
     roster.refresh();
     openDialog(
-      `${seat.name}'s ${role === "player" ? "seat" : `seat, as ${role === "gm" ? "a GM" : "crew"}`}`,
+      `${seat.name}'s ${role === "player" ? "seat" : `seat, as ${{ gm: "a GM", viewer: "a viewer", button: "buttons" }[role] ?? "crew"}`}`,
       !$("#loopback").hidden && el("p.warning", {}, ...$("#loopback").cloneNode(true).childNodes),
       el("img.qr", { src: seat.qr, alt: `QR code of ${seat.name}'s link` }),
       copyable("Seat link", seat.link).node,
@@ -89,8 +109,8 @@ export function seats(api, roster) {
   form.onsubmit = async (event) => {
     event.preventDefault();
     const known = rows.find(({ name }) => sameName(name, input.value));
-    if (known?.role === choice.value) return refuse(input, `${known.name} has a seat. Press New link to replace it.`);
-    if (!(await grant(known?.name ?? input.value, give, choice.value))) return;
+    if (known?.role === choice.value && known.role !== "button") return refuse(input, `${known.name} has a seat. Press New link to replace it.`);
+    if (!(await grant(known?.name ?? input.value, give, choice.value, keys.read()))) return;
     form.reset(); // The next person must not become a GM by an oversight.
     explain();
   };

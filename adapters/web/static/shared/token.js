@@ -10,8 +10,9 @@ export function tokenIn(text) {
   return /^[!-~]+$/.test(token) ? token : "";
 }
 
-/** The page of a crew or GM seat, whose token begins with its role. */
-const pageOf = (token) => ({ crew: "crew", gm: "console" })[token.match(/^(crew|gm)-[0-9a-f]{32}$/)?.[1]];
+/** The page of any seat but a player's, whose token begins with its role. */
+const pageOf = (token) =>
+  ({ crew: "crew", gm: "console", viewer: "overlay", button: "buttons" })[token.match(/^(crew|gm|viewer|button)-[0-9a-f]{32}$/)?.[1]];
 
 /** A GM seat's token is remembered under `seatName`, so that it never displaces the one that opens every table. */
 export function credentials(name, seatName = name) {
