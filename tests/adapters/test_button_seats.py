@@ -22,7 +22,14 @@ from tests.support.serving import Serving
 
 def test_it_plays_its_lines_and_no_others_and_hears_no_secret(store_path):
     with Serving(store_path, nats=False) as service:
-        service.do("clock Alarm 4", "clock Conspiracy 4 hidden", "prepare Omen tick Conspiracy 4")
+        service.do(
+            "cohort Ash",
+            "scenario start",
+            "set doom 0",
+            "clock Alarm 4",
+            "clock Conspiracy 4 hidden",
+            "prepare Omen tick Conspiracy 4",
+        )
         lines = ("--button", "gain doom 1", "--button", "tick Alarm by=Chat", "--button", "begin Omen")
         seat = cli_json("seat", "Bot", *lines, "--store", store_path)
         assert seat["link"] == f"{service.url}/buttons/main#token={seat['token']}"
@@ -53,6 +60,8 @@ def test_the_cooldown_holds_on_every_worker_and_through_an_undo(store_path):
     async def run():
         stores = [await SqliteStore.open(store_path) for _ in range(2)]
         workers = [Service(store, clock=lambda: time.now) for store in stores]
+        for line in ("cohort Ash", "scenario start", "set doom 0"):
+            await reply_to(workers[0], "main", line, GM)
         seat, _ = await give_seat(workers[0], "main", "Bot", None, ["gain doom 1"], cooldown=30)
 
         async def press(worker, line="gain doom 1"):

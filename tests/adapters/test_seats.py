@@ -47,7 +47,7 @@ def test_a_role_is_given_listed_and_changed(service, table):
     assert service.post("gain doom", table, crew["token"]).status_code == 401
     listed = service.get(f"/api/tables/{table}/seats").json()
     assert (listed["seats"], listed["roles"]) == (["Ash", "booth"], {"Ash": "player", "booth": "gm"})
-    assert "player, crew and gm" in service.seat("Ash", table, role="viewer")["error"]["message"]
+    assert "player, crew, gm, viewer and button" in service.seat("Ash", table, role="host")["error"]["message"]
 
 
 def test_a_seat_takes_the_spelling_of_the_table_but_not_of_its_secrets(service, table):

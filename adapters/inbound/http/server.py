@@ -10,10 +10,11 @@ from urllib.parse import quote
 import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from doomclock.adapters.inbound.http import (
     access,
@@ -55,11 +56,27 @@ def routes(audience: Audience) -> list[BaseRoute]:
 def application(site: Site, audience: Audience, hosts: Collection[str], origins: Collection[str]) -> ASGIApp:
     app = Starlette(
         routes=routes(audience),
+        middleware=[Middleware(_limit_outsiders)],
         exception_handlers=dict.fromkeys((Refused, HTTPException, ClientDisconnect), _refuse),
     )
     app.state.site = site
     app.router.redirect_slashes = False  # It would send a visitor from a proxy's https:// to http://.
     return Guard(app, site.share_address, hosts, origins)
+
+
+def _limit_outsiders(app: ASGIApp) -> ASGIApp:
+    """The pages need no token, so an outsider's requests for them count as anonymous. The API counts its own."""
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and not scope["path"].startswith("/api/"):
+            try:
+                if await access.from_outside(request := Request(scope)):
+                    access.count_anonymous(request)
+            except Refused as refusal:
+                return await access.refusal_response(refusal)(scope, receive, send)
+        return await app(scope, receive, send)
+
+    return limited
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
