@@ -9,6 +9,7 @@ from doomclock.domain.log.record import MAX_RECORD_BYTES
 
 _LONGEST = 8 * MAX_RECORD_BYTES  # Room for a re-formatted record to be recognised as one.
 _SAMPLE = 64 * 1024
+_NOT_ASCII = bytes(range(128, 256))  # Stripped from the sample, which may end in half a character.
 STORE = b"SQLite format 3"
 _NOT_A_LOG = {
     STORE: "a SQLite store, not an exported log. Give it with --store",
@@ -26,7 +27,7 @@ def read(source: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
     """Each line that is not blank, with its number. Whether it is a record is for the audit to say."""
     buffered = io.BufferedReader(source, _SAMPLE)
     start = buffered.peek()
-    text = io.TextIOWrapper(buffered, encoding_of(start[: start.rfind(b"\n") + 1] or start), "replace")
+    text = io.TextIOWrapper(buffered, encoding_of(start.rstrip(_NOT_ASCII)), "replace")
     try:
         for magic, what in _NOT_A_LOG.items():
             if start.startswith(magic):
