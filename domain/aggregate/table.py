@@ -1,46 +1,57 @@
 """The mechanics, joined into one `decide` and one `evolve` for the whole table."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
 
-from doomclock.domain.aggregate.rulebook import GAMES, KINDS
-from doomclock.domain.aggregate.set_pieces import SET_PIECES
+from doomclock.domain.aggregate import editing
+from doomclock.domain.aggregate.rulebook import COUNTDOWN_MECHANICS, GAMES, mechanic_of
+from doomclock.domain.aggregate.set_pieces import SET_PIECES, relabelled
 from doomclock.domain.kernel.context import Context
 from doomclock.domain.kernel.countdown import (
     ALWAYS_LEGAL,
     Clear,
     Cleared,
     CountdownEvent,
+    Edit,
+    Edited,
+    Elapse,
     Ended,
     Move,
+    Pause,
+    ReasonGiven,
     Rename,
     Renamed,
+    Reordered,
     SharedEvent,
     Showing,
     Start,
     Started,
     StatusChanged,
     Sweep,
+    Tick,
     VisibilityChanged,
 )
 from doomclock.domain.kernel.mechanic import CountdownMechanic, TableMechanic, members
 from doomclock.domain.kernel.messages import Command, Event, Events
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.stages import StageEvent
-from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.kernel.stages import StageReached, StageSet
+from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
 from doomclock.domain.shared.interval import INTERVALS
-from doomclock.domain.shared.night import NIGHTS
+from doomclock.domain.shared.night import NIGHTS, SessionEnded
 
 MAX_COUNTDOWNS = 200
 
 MECHANICS = tuple(sorted((*GAMES, INTERVALS, NIGHTS, SET_PIECES), key=lambda mechanic: mechanic.rank))
-RULES = tuple(rules for rules in MECHANICS if isinstance(rules, TableMechanic))
+TABLE_MECHANICS = tuple(mechanic for mechanic in MECHANICS if isinstance(mechanic, TableMechanic))
+RULES = TABLE_MECHANICS
 COMMANDS = tuple(dict.fromkeys([*(command for each in MECHANICS for command in each.all_commands), *ALWAYS_LEGAL]))
+CLOCK_COMMANDS = (Elapse,)
 
-_STARTS: dict[type[Command], CountdownMechanic[Any]] = {kind.starter: kind for kind in KINDS.values()}
-_RULES = {command: rules for rules in RULES for command in rules.all_commands}
+_STARTS: dict[type[Command], CountdownMechanic[Any]] = {each.starter: each for each in COUNTDOWN_MECHANICS.values()}
+_HANDLERS = {command: mechanic for mechanic in TABLE_MECHANICS for command in mechanic.all_commands}
 
 # Decide
 
@@ -50,21 +61,31 @@ def decide(table: TableState, command: Command, context: Context) -> Events:
     match command:
         case Start():
             return _start(table, command, context)
-        case Move():
+        case Move() | Elapse():
             return _move(table, table.find(command.name), command, context)
-        case Sweep():
-            return _RULES[type(command)].play(table, command) + _sweep(table, command, context)
-    return _RULES[type(command)].play(table, command)
+    events = _HANDLERS[type(command)].play(table, command)
+    if isinstance(command, Sweep):
+        return events + _sweep(table, command, context)
+    if any(isinstance(event, SessionEnded) for event in events):
+        return _pause_real_time(table, context) + events
+    return events
+
+
+def next_due(table: TableState, after: datetime) -> tuple[datetime, Elapse] | None:
+    """The first time, later than `after`, at which something falls due, and the command that records it."""
+    dues = ((due, name) for name, each in table.countdowns.items() if each.real_time and (due := each.due(after)))
+    first = min(dues, key=lambda due: due[0], default=None)
+    return (first[0], Elapse(first[1])) if first else None
 
 
 def _start(table: TableState, command: Start, context: Context) -> Events:
     cleared = _make_way(table.look_for(command.name))
     if not cleared and len(table.countdowns) >= MAX_COUNTDOWNS:
         raise Refused("too_large", f"A board holds at most {MAX_COUNTDOWNS} countdowns: clear one first.")
-    return (*cleared, _STARTS[type(command)].open(table, command, context))
+    return (*cleared, _STARTS[type(command)].open(table, command, context), *editing.at_the_start(table, command))
 
 
-def _move(table: TableState, countdown: Countdown, command: Move, context: Context) -> Events:
+def _move(table: TableState, countdown: Countdown, command: Move | Elapse, context: Context) -> Events:
     match command:
         case Clear():
             return (Cleared(countdown.name),)
@@ -75,20 +96,31 @@ def _move(table: TableState, countdown: Countdown, command: Move, context: Conte
         case Rename():
             namesake = table.look_for(command.new)
             return (*_make_way(None if namesake is countdown else namesake), Renamed(command.new, countdown.name))
-    return KINDS[type(countdown)].play(countdown, command, context)
+        case Edit():
+            return editing.decide(table, countdown, command)
+    reason = (ReasonGiven(countdown.name, command.reason),) if isinstance(command, Tick) and command.reason else ()
+    return reason + mechanic_of(countdown).play(countdown, command, context)
 
 
 def _sweep(table: TableState, command: Sweep, context: Context) -> Events:
-    events: Events = ()
-    for countdown in filter(command.reaches, table.countdowns.values()):
-        kind = KINDS[type(countdown)]
-        if kind.lifecycle_of(countdown).allows(countdown.status, type(command)):
-            events += kind.play(countdown, command, context)
-    return events
+    events: list[Event] = []
+    for _ in range(command.repeats()):
+        for countdown in filter(command.reaches, table.countdowns.values()):
+            mechanic = mechanic_of(countdown)
+            if mechanic.lifecycle_of(countdown).allows(countdown.status, type(command)):
+                events += (moved := mechanic.play(countdown, command, context))
+                table = fold(table, moved)
+    return tuple(events)
+
+
+def _pause_real_time(table: TableState, context: Context) -> Events:
+    """Time stands still between game nights."""
+    running = (each for each in table.countdowns.values() if each.real_time and each.status in RUNNING)
+    return tuple(event for each in running for event in mechanic_of(each).play(each, Pause(each.name), context))
 
 
 def _make_way(namesake: Countdown | None) -> Events:
-    """A countdown that has ended gives up its name."""
+    """Frees a name by clearing the countdown that has it, which must have ended."""
     if namesake and not namesake.ended:
         message = f'"{namesake.name}" is still {namesake.status}. Choose another name, or clear that one first.'
         raise Refused("name_taken", message)
@@ -104,6 +136,7 @@ def evolve(table: TableState, event: Event) -> TableState:
 
 
 def fold(table: TableState, events: Iterable[Event]) -> TableState:
+    """The table after each of the events in turn."""
     for event in events:
         table = EVOLVERS[type(event)](table, event)
     return table
@@ -117,7 +150,7 @@ def _started(kind: CountdownMechanic[Any]) -> Callable[[TableState, Started], Ta
 
 def _moved(table: TableState, event: CountdownEvent) -> TableState:
     countdown = table.countdowns[event.name]
-    return table.with_countdown(KINDS[type(countdown)].after(countdown, event))
+    return table.with_countdown(mechanic_of(countdown).apply(countdown, event))
 
 
 def _status_changed(table: TableState, event: StatusChanged) -> TableState:
@@ -153,8 +186,12 @@ def _evolver(
 
 EVOLVERS: dict[type[Event], Callable[[TableState, Any], TableState]] = {
     **{event: _evolver(mechanic, event) for mechanic in MECHANICS for event in members(mechanic.events)},
-    **dict.fromkeys(members(StageEvent), _moved),
-    **dict.fromkeys(members(SharedEvent), _status_changed),
+    **{event: _status_changed for event in members(SharedEvent) if issubclass(event, StatusChanged)},
+    StageSet: lambda table, event: relabelled(_moved(table, event), event),
+    StageReached: _moved,
+    Edited: editing.edited,
+    Reordered: editing.reordered,
+    ReasonGiven: lambda table, _: table,
     Cleared: _cleared,
     Renamed: _renamed,
     VisibilityChanged: _visibility_changed,

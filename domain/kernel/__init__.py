@@ -1,1 +1,1 @@
-"""What every mechanic is built from: commands, events, state, dice and state machines. It imports no game."""
+"""What every mechanic is built from: commands, events, state, dice and state machines. It imports no mechanic."""

@@ -10,7 +10,7 @@ EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 class Context(Struct, frozen=True):
-    """The dice on hand, and the time. `now` is the record's `at`, so deciding a record again gives the same events."""
+    """The dice and the time. `now` is the record's `at`, so deciding a record again gives the same events."""
 
     dice: Dice
     now: datetime = EPOCH
@@ -18,3 +18,8 @@ class Context(Struct, frozen=True):
 
 PREVIEW = Context(NO_DICE)
 """For finding out what a command would do. A command that needs a roll raises `WouldRoll`."""
+
+
+def timestamp(time: datetime) -> str:
+    """A time in UTC, as the log holds it."""
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -17,12 +17,12 @@ GmOnly = Annotated[T, "gm"]
 """It is on the GM's board. A state's unmarked fields are on neither board."""
 
 Wording = Annotated[T, "wording"]
-"""A sentence rather than an outcome, so a later release may put it otherwise."""
+"""It is a sentence that a later release may reword, so the audit does not compare it."""
 
 
 @cache
 def marked(struct: type[Struct], mark: Literal["public", "gm", "wording"]) -> tuple[str, ...]:
-    """A mark is inherited, even by a field that a subclass declares again to give it a default."""
+    """The fields that have a mark. A subclass inherits the mark even if it declares the field again."""
     hints = (hint for base in struct.__mro__ for hint in get_annotations(base).items())
     names = {name for name, hint in hints if mark in getattr(hint, "__metadata__", ())}
     return tuple(name for name in struct.__struct_fields__ if name in names)
@@ -34,13 +34,13 @@ def _blanks(struct: type[Struct]) -> dict[str, object]:
 
 
 def redacted(struct: S) -> S:
-    """A copy that holds only the public fields. Whatever speaks to the audience is given this and no more."""
+    """A copy in which every field that is not public is `UNSET`. The public projections get only such copies."""
     blanks = _blanks(type(struct))
     return replace(struct, **blanks) if blanks else struct
 
 
 def same_outcome(recorded: S, due: S) -> bool:
-    """Equal, but for wording and for fields that are newer than the record, which leaves them UNSET."""
+    """True if two events are equal, ignoring `Wording` and any field that `recorded` is too old to have."""
     if recorded == due or type(recorded) is not type(due):
         return recorded == due
     newer = (name for name in recorded.__struct_fields__ if getattr(recorded, name) is UNSET)

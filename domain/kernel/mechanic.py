@@ -1,10 +1,11 @@
-"""A mechanic is one bundle, in one of two shapes: a kind of countdown, or rules for the table as a whole.
+"""A mechanic is one game rule as a bundle: its commands, events, state, lifecycle, `decide` and `evolve`.
 
-In both, `decide` says what a command moved, and the lifecycle says whether it may and what state comes next.
+`play` runs one command in three steps. The lifecycle admits or refuses it, `decide` gives its events, and the lifecycle
+picks the next state from what those events lead to.
 """
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 from types import UnionType
 from typing import Any, Generic, TypeVar, get_args
 
@@ -27,7 +28,7 @@ Union = type | UnionType | None
 """A closed union of structs, such as `Tick | Roll`. The same alias annotates `decide`, so mypy checks every case."""
 
 NEXT = ""
-"""Stands for an event's `phase` in `decide`. The lifecycle's destination takes its place."""
+"""A placeholder that `decide` gives as an event's `phase`. `play` replaces it with the lifecycle's next state."""
 
 
 def members(union: Union) -> tuple[Any, ...]:
@@ -38,16 +39,21 @@ _STAGE_EVENTS = frozenset(members(StageEvent))
 
 
 class Mechanic(Struct, frozen=True, kw_only=True, eq=False, dict=True):
-    """`version` rises when one of its rules is corrected, and `rank` is its place in menus.
+    """What both sorts of mechanic have. `edition` rises when a rule is corrected, and `rank` is its place in menus.
 
     `examples` are short games, a command a line, with ` -> ` and the state that each should lead to. The conformance
     suite plays them, and wants every row of the lifecycle and every event among them.
     """
 
     events: Union
+    edition: int = 1
     version: int = 1
     rank: int = 100
     examples: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("edition", "version"):
+            structs.force_setattr(self, name, max(self.edition, self.version))
 
 
 class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
@@ -55,6 +61,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
 
     A kind that rolls gives the `handful` that its next roll takes, and has odds by that alone. One whose states differ
     from countdown to countdown gives `lifecycle_for`, and an `ending` for the states that have no event of their own.
+    `words` are the values that it gives to the `KindWord` fields of shared commands, by command and field.
     """
 
     state: type[C]
@@ -68,6 +75,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
     handful: Callable[[C], Handful | None] = lambda countdown: None
     lifecycle_for: Callable[[C], Lifecycle] | None = None
     ending: type[StatusChanged] = StatusChanged
+    words: Mapping[type[Command], Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -75,7 +83,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
 
     @cached_property
     def all_commands(self) -> tuple[type[Command], ...]:
-        return (self.starter, *self.lifecycle.commands)
+        return (self.starter, *(command for command in self.lifecycle.commands if command.typed))
 
     def lifecycle_of(self, countdown: C) -> Lifecycle:
         return self.lifecycle_for(countdown) if self.lifecycle_for else self.lifecycle
@@ -85,20 +93,22 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
         return replace(started, visibility=command.visibility, owner=command.owner, origin=context.dice.origin)
 
     def play(self, countdown: C, command: Command, context: Context) -> Events:
-        moves = type(command) in self._moves
-        attempt = Attempt(
-            countdown, command, lambda: self.decide(countdown, command, context) if moves else (), self.after
-        )
-        status = self.lifecycle_of(countdown).next_state(countdown.status, attempt)
-        if status is None:
+        lifecycle = self.lifecycle_of(countdown)
+        if not lifecycle.admits(countdown.status, countdown, command):
             raise self._refusal(countdown, command)
-        events = attempt.events + (after.change_of_stage() if isinstance(after := attempt.after, Staged) else ())
-        if status == countdown.status:
-            return events
-        return (*events, self._status_events.get(status, self.ending)(countdown.name, status))
 
-    def after(self, countdown: C, event: Any) -> C:
-        """A countdown after one of its moves' events. Its stages and its count of rolls are kept for it."""
+        events = self.decide(countdown, command, context) if type(command) in self._moves else ()
+        after = reduce(self.apply, events, countdown)
+        status = lifecycle.next_state(countdown.status, Attempt(countdown, command, events, after))
+
+        if isinstance(after, Staged):
+            events += after.change_of_stage(events)
+        if status != countdown.status:
+            events += (self._status_events.get(status, self.ending)(countdown.name, status),)
+        return events
+
+    def apply(self, countdown: C, event: Any) -> C:
+        """The kind's `evolve`, with the bookkeeping that all kinds share: stages, and the count of rolls."""
         if type(event) in _STAGE_EVENTS and isinstance(countdown, Staged):
             return stages.evolve(countdown, event)
         moved = self.evolve(countdown, event)
@@ -122,14 +132,14 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
             also = (*(verb.verb() for verb in ALWAYS_LEGAL), "undo")
             return lifecycle.refusal(countdown.status, command, situation, also)
         cause = f'"{countdown.name}" is a {self.name}, which does not take `{command.verb()}`.'
-        verbs = ", ".join(verb.verb() for verb in lifecycle.commands)
+        verbs = ", ".join(verb.verb() for verb in lifecycle.commands if verb.typed)
         return Refused("wrong_kind", f"{cause} It takes: {verbs}.", plainly=cause)
 
 
 class TableMechanic(Mechanic, frozen=True, kw_only=True):
-    """Commands that name no countdown, with the `part` of the table that they keep, if any.
+    """A mechanic whose commands name no countdown. Its state, if it has any, is one `part` of the table.
 
-    A part with phases has a `lifecycle`, and `situations` to say each phase in a refusal.
+    A part with phases has a `lifecycle`, and `situations` to describe each phase in a refusal.
     """
 
     name: str
@@ -148,17 +158,19 @@ class TableMechanic(Mechanic, frozen=True, kw_only=True):
         if not self.lifecycle:
             return self.decide(table, command)
         part = table.part(self.part)
-        attempt = Attempt(part, command, lambda: self.decide(table, command), self._after)
-        phase = self.lifecycle.next_state(part.phase, attempt)
-        if phase is None:
+        if not self.lifecycle.admits(part.phase, part, command):
             situation = self.situations.get(part.phase, f"The phase is {part.phase}")
             raise self.lifecycle.refusal(part.phase, command, situation)
-        events = attempt.events
+
+        events = self.decide(table, command)
+        after = reduce(self._apply, events, part)
+        phase = self.lifecycle.next_state(part.phase, Attempt(part, command, events, after))
+
         if any(getattr(event, "phase", None) == NEXT for event in events):
             return tuple(replace(e, phase=phase) if getattr(e, "phase", None) == NEXT else e for e in events)
         if phase != part.phase:
             raise TypeError(f"`{command.verb()}` leads to the phase {phase}, and none of its events has `phase=NEXT`.")
         return events
 
-    def _after(self, part: TablePart, event: Event) -> TablePart:
+    def _apply(self, part: TablePart, event: Event) -> TablePart:
         return self.evolve(part, event) if self.evolve and type(event) in members(self.events) else part

@@ -1,5 +1,6 @@
-"""Commands ask, in the imperative; events tell, in the past tense."""
+"""Commands, which are requests in the imperative, and events, which are facts in the past tense."""
 
+from inspect import get_annotations
 from typing import Annotated, ClassVar, Self
 
 from msgspec import Meta, Struct
@@ -9,11 +10,27 @@ from doomclock.domain.kernel.principal import Role
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.kernel.values import Name
 
+# A message is sent as one flat object, in which these keys stand beside its own fields.
+_BESIDE_A_COMMAND = {"by", "id", "expect"}
+_BESIDE_AN_EVENT = {"at", "by", "ended", "id", "n", "physical", "seat", "seq", "text", "tone", "version"}
+
+
+def _forbid_fields(message: type, reserved: set[str]) -> None:
+    if clash := sorted(reserved & get_annotations(message).keys()):
+        raise TypeError(f"{message.__name__} cannot have a field called `{clash[0]}`: its JSON already has that key.")
+
 
 class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
-    """A command's struct is its whole definition: text syntax, JSON form, schema, help and who may play it."""
+    """A request to change the table. Its struct defines its text syntax, JSON, schema, help and who may play it.
+
+    A field that is added to a released command defaults to `UNSET`, so that a stored command encodes as it did.
+    """
 
     least_role: ClassVar[Role] = "gm"
+    typed: ClassVar[bool] = True  # False for one that only the service sends.
+
+    def __init_subclass__(cls) -> None:
+        _forbid_fields(cls, _BESIDE_A_COMMAND)
 
     @classmethod
     def verb(cls) -> str:
@@ -21,30 +38,33 @@ class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
         return str(cls.__struct_config__.tag).replace("_", " ")
 
     def from_player(self, seen: TableState, player: str) -> Self | None:
-        """For a command that players may play: the command as this player's own, or None if it cannot be."""
+        """The command as this player may play it, or None if they may not. `seen` is the table without its secrets."""
         return self
 
     def from_crew(self) -> Self | None:
-        """For a command that the crew may play: None if this one is the GM's all the same."""
+        """The command as the crew may play it, or None if its values make it the GM's alone."""
         return self
 
     def check_players_limit(self) -> None:
         """Raises `Refused` if this asks more than a player may. Checked on arrival, and never when deciding again."""
 
     def following(self, was: str, now: str) -> Self:
-        """The command as it would have been typed, had the countdown called `was` been called `now`."""
+        """The command after a rename: wherever it names the countdown `was`, it names `now`."""
         return self
 
 
 class Event(Struct, frozen=True, tag_field="type", gc=False):
-    """An event states outcomes, so that replaying it needs no rule. It is public only if it has a `Public` field."""
+    """A fact in the log. It states outcomes, so replaying it needs no rule. Only its `Public` fields can be aired."""
+
+    def __init_subclass__(cls) -> None:
+        _forbid_fields(cls, _BESIDE_AN_EVENT)
 
     @classmethod
     def tag(cls) -> str:
         return str(cls.__struct_config__.tag)
 
     def may_air(self, table: TableState) -> bool:
-        """False to keep even the public fields back this time. `table` is as it stood just before."""
+        """False if this event is secret in spite of its public fields. `table` is the state just before it."""
         return True
 
     def cast(self) -> Cast | None:
@@ -56,7 +76,7 @@ Events = tuple[Event, ...]
 
 
 class Envelope(Struct, frozen=True, kw_only=True):
-    """What any command may say about itself."""
+    """What may come with any command: whom to credit, an id for retries, and the `seq` that the sender last saw."""
 
     by: Name | None = None
     id: Name | None = None

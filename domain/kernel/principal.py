@@ -1,4 +1,4 @@
-"""Who is asking. Every command is handled on behalf of one, so that nobody is the GM by default."""
+"""The sender of a command. Every command is handled on behalf of one, so nobody is the GM by default."""
 
 from typing import Literal
 

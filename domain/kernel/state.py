@@ -1,27 +1,35 @@
-"""What a table is at one moment: its countdowns, its other parts, and the secret behind its dice."""
+"""The state of a table: its countdowns, its other parts, and the secret that its dice are derived from."""
 
-from typing import TypeVar
+from datetime import datetime
+from typing import ClassVar, TypeVar
 
 from msgspec import Struct
 
-from doomclock.domain.kernel.fields import Public
+from doomclock.domain.kernel.fields import GmOnly, Public
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
 from doomclock.domain.kernel.values import Visibility, bare, name_key
 
 RUNNING = ("running",)
+PAUSED = ("paused",)
 
 
 class Countdown(Struct, frozen=True, kw_only=True, tag_field="kind", gc=False, cache_hash=True):
-    """What every kind has. The table keeps these fields, so a kind's `evolve` never touches them."""
+    """The state that every kind of countdown has. Shared code sets these fields, never a kind's own `evolve`."""
+
+    real_time: ClassVar[bool] = False  # True for a kind that runs down by itself, and says when it is `due`.
 
     name: Public[str]
     visibility: Public[Visibility] = "public"
     status: Public[str] = "running"
     ended: Public[bool] = False
     owner: Public[str | None] = None
-    origin: int = 0  # Which dice are this countdown's,
-    rolls: int = 0  # how many of them the service has rolled,
-    highest_nth: int = 0  # and how far along it has come, which is further once a roll is struck.
+    group: Public[str | None] = None
+    colour: Public[str | None] = None
+    pinned: Public[bool] = True
+    memo: GmOnly[str | None] = None
+    origin: int = 0  # Identifies it through renames, and seeds its dice.
+    rolls: int = 0  # How many of the service's rolls for it are in force.
+    highest_nth: int = 0  # The number of the latest of those, which exceeds `rolls` once one has been struck.
 
     @classmethod
     def kind(cls) -> str:
@@ -30,6 +38,10 @@ class Countdown(Struct, frozen=True, kw_only=True, tag_field="kind", gc=False, c
     def intervals(self) -> tuple[str, ...]:
         """The intervals, such as `round`, on which `advance` moves it."""
         return ()
+
+    def due(self, after: datetime) -> datetime | None:
+        """The first time, later than `after`, at which the passing of time alone changes it."""
+        return None
 
     def belongs_to(self, player: str) -> bool:
         return name_key(self.owner or "") == name_key(player)
@@ -49,7 +61,7 @@ P = TypeVar("P", bound=TablePart)
 
 
 class TableState(Struct, frozen=True, gc=False):
-    """The aggregate. Never changed in place, so that history can hold many of them cheaply."""
+    """The aggregate. It is immutable, so successive states share whatever has not changed."""
 
     countdowns: dict[str, Countdown] = {}
     parts: dict[type[TablePart], TablePart] = {}
@@ -71,7 +83,7 @@ class TableState(Struct, frozen=True, gc=False):
         return next((countdown for shown, countdown in self.countdowns.items() if name_key(shown) == wanted), None)
 
     def find(self, name: str) -> Countdown:
-        """A name that was stored with invisible characters in it is found without them."""
+        """The countdown of that name, ignoring any invisible characters in it. Raises `Refused` if there is none."""
         alike = (countdown for shown, countdown in self.countdowns.items() if bare(shown) == bare(name))
         if countdown := self.look_for(name) or next(alike, None):
             return countdown

@@ -12,7 +12,17 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from doomclock.domain.kernel.context import Context
-from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Roll, Start, Started, Tick
+from doomclock.domain.kernel.countdown import (
+    CountdownEvent,
+    Ended,
+    KeyedInterval,
+    Move,
+    Resize,
+    Roll,
+    Start,
+    Started,
+    Tick,
+)
 from doomclock.domain.kernel.dice import Cast, Handful, Throw
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
@@ -20,8 +30,8 @@ from doomclock.domain.kernel.mechanic import CountdownMechanic
 from doomclock.domain.kernel.messages import Events
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.stages import SetStage, Stage
-from doomclock.domain.kernel.state import RUNNING, TableState
-from doomclock.domain.kernel.values import KeyedName, Ticks, clamp
+from doomclock.domain.kernel.state import PAUSED, RUNNING, TableState
+from doomclock.domain.kernel.values import Ticks, clamp
 from doomclock.domain.shared.interval import Advance, Stabilise, Stabilised, Timed
 
 LEVELS = {"terrible": 1, "poor": 2, "mediocre": 3, "fair": 4, "good": 5, "great": 6, "superb": 7, "legendary": 8}
@@ -42,7 +52,7 @@ class StartFudge(Start, frozen=True, tag="fudge"):
 
     limit: Annotated[Ticks, Meta(description="a level such as Fair", extra={"aliases": LEVELS})]
     threshold: Threshold = 1
-    every: KeyedName = "round"
+    every: KeyedInterval = "round"
 
 
 class SetThreshold(Move, frozen=True, tag="threshold"):
@@ -54,7 +64,7 @@ class SetThreshold(Move, frozen=True, tag="threshold"):
     threshold: Threshold
 
 
-FudgeMove = Roll | Advance | Tick | SetStage | SetThreshold
+FudgeMove = Roll | Advance | Tick | SetStage | SetThreshold | Resize
 
 # Events
 
@@ -91,11 +101,16 @@ class ThresholdChanged(CountdownEvent, frozen=True, tag="threshold_changed"):
     threshold: Public[int]
 
 
+class FudgeResized(CountdownEvent, frozen=True, tag="fudge_resized"):
+    ticks: Public[int]
+    limit: Public[int]
+
+
 class FudgeExpired(Ended, frozen=True, tag="fudge_expired"):
     status: str = "expired"
 
 
-FudgeEvent = FudgeStarted | FudgeRolled | FudgeTicked | ThresholdChanged | FudgeExpired
+FudgeEvent = FudgeStarted | FudgeRolled | FudgeTicked | ThresholdChanged | FudgeResized | FudgeExpired
 
 # State
 
@@ -119,6 +134,7 @@ def the_ticks_reach_the_limit(attempt: Attempt[Fudge]) -> bool:
 LIFECYCLE = Lifecycle.of_countdown(
     Step((Roll, Advance, Tick), RUNNING, "expired", when=the_ticks_reach_the_limit),
     Step((Roll, Advance, Tick, SetStage, SetThreshold), RUNNING),
+    Step((Resize,), RUNNING + PAUSED),
     Step((Stabilise,), RUNNING, "stabilised"),
 )
 
@@ -148,6 +164,8 @@ def decide(fudge: Fudge, command: FudgeMove, context: Context) -> Events:
             return (ThresholdChanged(fudge.name, command.threshold),)
         case SetStage():
             return (command.within(fudge, fudge.limit),)
+        case Resize():
+            return (FudgeResized(fudge.name, fudge.ticks, command.beyond(fudge, fudge.ticks, LEVELS)),)
 
 
 def _rolled(fudge: Fudge, total: int, faces: tuple[int, ...] | None = None, nth: int | None = None) -> FudgeRolled:
@@ -162,10 +180,10 @@ def begin(event: FudgeStarted) -> Fudge:
     return Fudge(event.limit, event.threshold, name=event.name, every=event.every)
 
 
-def evolve(fudge: Fudge, event: FudgeRolled | FudgeTicked | ThresholdChanged) -> Fudge:
+def evolve(fudge: Fudge, event: FudgeRolled | FudgeTicked | FudgeResized | ThresholdChanged) -> Fudge:
     match event:
-        case FudgeRolled() | FudgeTicked():
-            return replace(fudge, ticks=event.ticks)
+        case FudgeRolled() | FudgeTicked() | FudgeResized():
+            return replace(fudge, ticks=event.ticks, limit=event.limit)
         case ThresholdChanged():
             return replace(fudge, threshold=event.threshold)
 
@@ -181,6 +199,7 @@ FUDGE = CountdownMechanic(
     decide=decide,
     begin=begin,
     evolve=evolve,
+    words={Resize: {"size": tuple(LEVELS)}},
     handful=lambda _: FUDGE_DICE,
     examples=(
         """
@@ -194,6 +213,7 @@ FUDGE = CountdownMechanic(
         """,
         """
         fudge Venom Poor        -> running
+        resize Venom Good       -> running
         stabilise Venom         -> stabilised
         """,
     ),

@@ -11,16 +11,16 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from doomclock.domain.kernel.context import Context
-from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Roll, Start, Started, Tick
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, KeyedInterval, Move, Roll, Start, Started, Tick
 from doomclock.domain.kernel.dice import Cast, Handful, Throw
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
 from doomclock.domain.kernel.messages import Events
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.stages import SetStage, Stage, StageSet
+from doomclock.domain.kernel.stages import SetStage, Stage
 from doomclock.domain.kernel.state import RUNNING, TableState
-from doomclock.domain.kernel.values import MAX_DICE, D6s, KeyedName, clamp
+from doomclock.domain.kernel.values import MAX_DICE, D6s, clamp
 from doomclock.domain.shared.interval import Advance, Stabilise, Stabilised, Timed
 
 Speed = Literal["slow", "medium", "fast"]
@@ -37,7 +37,7 @@ class StartPool(Start, frozen=True, tag="pool"):
 
     dice: D6s
     speed: Speed = "slow"
-    every: KeyedName = "round"
+    every: KeyedInterval = "round"
 
 
 class Replenish(Move, frozen=True, tag="replenish"):
@@ -102,6 +102,9 @@ class Pool(Timed, frozen=True, tag="pool"):
     def passed(self) -> list[Stage]:
         return [stage for stage in reversed(self.stages) if stage.ticks >= self.dice]
 
+    def position(self, ticks: int) -> str:
+        return f"with {ticks} left"
+
 
 # Transitions
 
@@ -141,11 +144,8 @@ def decide(pool: Pool, command: PoolMove, context: Context) -> Events:
         case Replenish():
             held = pool.dice + command.dice
             return (PoolReplenished(pool.name, held, moved=command.dice, size=max(pool.size, held)),)
-        case SetStage() if command.ticks > pool.size:
-            message = f'A pool\'s stage is set by the dice left, and "{pool.name}" has held at most {pool.size}.'
-            raise Refused("bad_command", message)
         case SetStage():
-            return (StageSet(pool.name, command.ticks, command.label),)
+            return (command.within(pool, pool.size),)
 
 
 # Evolve

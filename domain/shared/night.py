@@ -24,7 +24,7 @@ class StartSession(Command, frozen=True, tag="session_start"):
 
 
 class EndSession(Command, frozen=True, tag="session_end"):
-    """End the game night, and clear the countdowns that have ended.
+    """End the game night: clear the countdowns that have ended, and pause every running timer.
 
     Example: session end
     """

@@ -1,11 +1,15 @@
 """The shape of a board, which both audiences share, and how a reader finds things on one."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from math import ceil
 from typing import Any, NotRequired, TypedDict, cast
 
 from msgspec import to_builtins
 
+from doomclock.domain.kernel.durations import duration
 from doomclock.domain.kernel.state import Countdown
+from doomclock.domain.kernel.values import clamp
 from doomclock.projections.mechanics import KIND_VIEWS, PART_VIEWS
 from doomclock.projections.presentation.elements import Meter
 from doomclock.projections.presentation.view import PartView, Shown
@@ -32,7 +36,7 @@ def parts_on(board: Board) -> Iterator[tuple[PartView[Any], Any]]:
 
 
 def shown(countdown: Countdown, fields: Iterable[str]) -> Shown:
-    """With its meters and a line about it, so that a reader can draw a kind that it has never heard of."""
+    """A countdown as JSON, with its gauges and a line about it, so that a reader can draw any kind."""
     view, values = KIND_VIEWS[countdown.kind()], {field: getattr(countdown, field) for field in fields}
     return {
         "name": countdown.name,
@@ -44,6 +48,10 @@ def shown(countdown: Countdown, fields: Iterable[str]) -> Shown:
     }
 
 
-def meters_of(countdown: Shown) -> tuple[Meter, ...]:
-    """None for a veiled countdown on the public board."""
-    return tuple(Meter(**gauge) for gauge in countdown.get("gauges", ()))
+def meters_of(countdown: Shown, now: datetime | None = None) -> tuple[Meter, ...]:
+    """A countdown's gauges, of which a veiled one has none. One that runs `until` some time is read as of `now`."""
+    meters = tuple(Meter(**gauge) for gauge in countdown.get("gauges", ()))
+    if not (now and countdown.get("until")):
+        return meters
+    left = clamp(ceil((datetime.fromisoformat(countdown["until"]) - now).total_seconds()), 0, meters[0].value)
+    return (meters[0]._replace(value=left, text=duration(left)), *meters[1:])

@@ -7,7 +7,6 @@ from msgspec import UNSET, to_builtins
 
 from doomclock.domain.kernel.countdown import Cleared
 from doomclock.domain.kernel.messages import Event, Events
-from doomclock.domain.secrecy.audience import Vanished
 from doomclock.domain.shared.night import SessionEnded
 from doomclock.projections.mechanics import VOICES
 
@@ -19,15 +18,16 @@ def as_json(event: Event, text: str, ended: bool, physical: bool | None) -> Even
     fields: EventJson = to_builtins(event)
     fields["text"] = text
     if ended:
-        fields["ended"] = True
+        mark = VOICES[type(event)].mark(event)
+        fields.update(ended=True, tone=mark.tone if mark else "plain")
     if physical is not None:
         fields["physical"] = physical
     return fields
 
 
 def sentence(event: Event, by: str | None, physical: bool | None, among: Events) -> str:
-    """A night ends in one sentence, however many countdowns are cleared with it."""
-    if isinstance(event, Cleared | Vanished) and any(isinstance(other, SessionEnded) for other in among[-2:]):
+    """An event's `text`. The countdowns that are cleared at the end of a night get none."""
+    if isinstance(event, Cleared) and any(isinstance(other, SessionEnded) for other in among[-2:]):
         return ""
     text = VOICES[type(event)].tell(event, by)
     return f"{text} Physical dice, typed in." if physical else text
@@ -38,6 +38,6 @@ def joined(events: Iterable[EventJson]) -> str:
 
 
 def event_of(event: EventJson) -> Event | None:
-    """The struct again, with no more than its reader was told."""
+    """The event as a struct again, in which any field that the JSON lacks is `UNSET`."""
     struct = _BY_TAG.get(event["type"])
     return struct(**{field: event.get(field, UNSET) for field in struct.__struct_fields__}) if struct else None

@@ -3,11 +3,14 @@
 from functools import lru_cache
 from itertools import chain
 
-from doomclock.domain.kernel.countdown import Ended, Started
+from doomclock.domain.aggregate.rulebook import mechanic_of
+from doomclock.domain.aggregate.set_pieces import Cued
+from doomclock.domain.kernel.countdown import Ended, Started, Sweep
 from doomclock.domain.kernel.fields import marked
 from doomclock.domain.kernel.messages import Event, Events
-from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.kernel.state import PAUSED, Countdown, TableState
 from doomclock.domain.kernel.values import listed
+from doomclock.domain.log.record import command_of
 from doomclock.domain.secrecy.audience import Happening, happenings
 from doomclock.domain.shared.corrections import Amended, Undone
 from doomclock.projections.boards.board import VIEWS_KEPT, shown, with_parts
@@ -16,7 +19,7 @@ from doomclock.projections.boards.event_json import EventJson as EventJson
 from doomclock.projections.boards.event_json import as_json, sentence
 from doomclock.projections.boards.event_json import joined as joined
 from doomclock.projections.mechanics import PART_VIEWS, VOICES
-from doomclock.projections.presentation.phrases import count
+from doomclock.projections.presentation.phrases import count, stop
 from doomclock.projections.presentation.view import Shown
 from doomclock.projections.transition import Transition
 
@@ -39,15 +42,17 @@ def show(countdown: Countdown) -> Shown:
 
 
 def events(transition: Transition) -> list[EventJson]:
-    record, all_told = transition.record, []
+    record, sent = transition.record, []
     for n, happening in enumerate(happenings(transition.before, record.events, record.by)):
         event, physical = happening.event, _physical(happening.event)
         each = as_json(event, _sentence(happening, physical, transition), isinstance(event, Ended), physical)
         each.update(seq=record.seq, n=n, id=record.id, at=record.at, by=happening.by)
         if record.seat:
             each["seat"] = record.seat
-        all_told.append(each)
-    return all_told
+        sent.append(each)
+    if sent and (passed_by := _passed_by(transition)):
+        sent[-1]["text"] = f"{sent[-1]['text']} {passed_by}".strip()
+    return sent
 
 
 def text(transition: Transition) -> str:
@@ -56,8 +61,14 @@ def text(transition: Transition) -> str:
 
 def retold(events: Events, by: str | None) -> str:
     """The sentences of events that an amendment gave a record, for a reader with no mended table at hand."""
-    said = ((sentence(event, by, _physical(event), events), _concealment(event)) for event in events)
+    said = ((_amended_sentence(event, by, events), _concealment(event)) for event in events)
     return " ".join(filter(None, chain.from_iterable(said)))
+
+
+def _amended_sentence(event: Event, by: str | None, among: Events) -> str:
+    if isinstance(event, Cued):
+        return f'An amendment sends no cue, so "{event.label}" is not sent.'
+    return sentence(event, by, _physical(event), among) or VOICES[type(event)].aside(event, TableState())
 
 
 def _concealment(event: Event) -> str:
@@ -70,7 +81,17 @@ def _sentence(happening: Happening, physical: bool | None, transition: Transitio
         return f"{'Undone' if isinstance(event, Undone) else 'Redone'}: {text(transition.subject)}"
     said, aside = sentence(event, by, physical, transition.record.events), VOICES[type(event)].aside(event, before)
     aside = _mending(event, transition) if isinstance(event, Amended) else _concealment(event) or aside
-    return f"{said} {aside}" if aside else said
+    return f"{said} {aside}".strip()
+
+
+def _passed_by(transition: Transition) -> str:
+    """The paused countdowns that a command such as `advance` would otherwise have moved."""
+    paused = [each for each in transition.before.countdowns.values() if each.status in PAUSED]
+    if not paused or not isinstance(command := command_of(transition.record), Sweep):
+        return ""
+    movable = (each for each in paused if type(command) in mechanic_of(each).lifecycle_of(each).commands)
+    names = [each.name for each in movable if command.reaches(each)]
+    return stop(f"Paused, and passed by: {listed(names)}") if names else ""
 
 
 def _mending(amended: Amended, transition: Transition) -> str:

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from doomclock.domain.kernel.countdown import Tick
-from doomclock.domain.mechanics.blades import CLOCK, Clock, ClockCompleted, ClockEvent, ClockStarted, ClockTicked
+from doomclock.domain.mechanics.blades import (
+    CLOCK,
+    Clock,
+    ClockCompleted,
+    ClockEvent,
+    ClockResized,
+    ClockStarted,
+    ClockTicked,
+)
 from doomclock.projections.presentation.elements import Button, Meter
 from doomclock.projections.presentation.phrases import at_stage, count
 from doomclock.projections.presentation.view import KindView
@@ -12,11 +20,15 @@ from doomclock.projections.presentation.view import KindView
 def tell(event: ClockEvent, _: str | None) -> str:
     match event:
         case ClockStarted():
-            return f"A clock is drawn for {event.name}, with {count(event.limit, 'segment')}."
+            segments = count(event.limit, "segment")
+            drawn = f"{event.ticks:,} of {segments} filled" if event.ticks else segments
+            return f"A clock is drawn for {event.name}, with {drawn}."
         case ClockTicked():
             effect = f"{event.effect.title()} effect: " if event.effect else ""
             outcome = "fills to" if event.moved > 0 else "falls back to" if event.moved else "holds at"
             return f"{effect}{event.name} {outcome} {event.ticks} of {event.limit}."
+        case ClockResized():
+            return f"{event.name} now takes {count(event.limit, 'segment')}, with {event.ticks:,} filled."
         case ClockCompleted():
             return f"The clock is full: {event.name} comes to pass."
 

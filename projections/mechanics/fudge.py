@@ -8,12 +8,14 @@ from doomclock.domain.mechanics.fudge import (
     Fudge,
     FudgeEvent,
     FudgeExpired,
+    FudgeResized,
     FudgeRolled,
     FudgeStarted,
     FudgeTicked,
     StartFudge,
     ThresholdChanged,
 )
+from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.chance import Chance, Chances, Outcomes, totals
 from doomclock.projections.presentation.elements import Button, Meter, Override
 from doomclock.projections.presentation.phrases import at_stage, count, signed
@@ -34,6 +36,8 @@ def tell(event: FudgeEvent, _: str | None) -> str:
             return f"{event.name} {outcome} {event.ticks} of {event.limit}."
         case ThresholdChanged():
             return f"{event.name} now ticks on {signed(event.threshold)} or more."
+        case FudgeResized():
+            return f"{event.name} now takes {count(event.limit, 'tick')}, with {event.limit - event.ticks:,} to go."
         case FudgeExpired():
             return f"The last tick falls: {event.name} has run its course."
 
@@ -73,6 +77,7 @@ def settings(name: str, rolls: int) -> Iterator[list[StartFudge]]:
 VIEW = KindView(
     mechanic=FUDGE,
     tell=tell,
+    mark=plain.marks_ending_as("bad"),
     overrides=overrides,
     meters=lambda fudge: (Meter("Ticks", fudge.ticks, fudge.limit),),
     describe=describe,

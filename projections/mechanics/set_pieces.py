@@ -1,11 +1,12 @@
 """Set pieces, as the GM is shown and told them. Nothing here is public."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from msgspec.structs import fields
 
-from doomclock.domain.aggregate import set_pieces as kept
+from doomclock.domain.aggregate import set_pieces
 from doomclock.domain.kernel.countdown import ENDS
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.kernel.values import listed
 from doomclock.domain.log.record import read_command
 from doomclock.domain.shared.corrections import Written
@@ -15,8 +16,11 @@ from doomclock.projections.presentation.view import PartView
 
 
 class ShownLink(TypedDict):
+    """`dead` says why it cannot fire as the table stands, and is absent if it can."""
+
     name: str
     what: str
+    dead: NotRequired[str]
 
 
 class ShownPiece(TypedDict):
@@ -25,33 +29,33 @@ class ShownPiece(TypedDict):
     links: list[ShownLink]
 
 
-def tell(event: kept.PieceEvent, _: str | None) -> str:
+def tell(event: set_pieces.PieceEvent, _: str | None) -> str:
     match event:
-        case kept.Prepared(replacing=None):
+        case set_pieces.Prepared(replacing=None):
             return f"The set piece {event.piece} gains a command: `{_line(event)}`."
-        case kept.Prepared():
+        case set_pieces.Prepared():
             return f"Command {event.replacing} of the set piece {event.piece} becomes `{_line(event)}`."
-        case kept.Arranged(removed=()):
+        case set_pieces.Arranged(removed=()):
             return f"The commands of the set piece {event.piece} are put in the order {listed(event.order)}."
-        case kept.Arranged():
+        case set_pieces.Arranged():
             return f"The set piece {event.piece} loses command{'s' * (len(event.removed) > 1)} {listed(event.removed)}."
-        case kept.Linked():
+        case set_pieces.Linked():
             return stop(f"The set piece {event.piece} will begin when {event.countdown} {gets_to(event.what)}")
-        case kept.Unlinked():
+        case set_pieces.Unlinked():
             return stop(f"The set piece {event.piece} will not begin when {event.countdown} {gets_to(event.what)}")
-        case kept.Relinked():
+        case set_pieces.Relinked():
             return "The set pieces follow it."
-        case kept.Discarded():
+        case set_pieces.Discarded():
             return f"The set piece {event.piece} is discarded."
-        case kept.PieceBegun(cause=None):
+        case set_pieces.PieceBegun(cause=None):
             return f"The set piece {event.piece} begins."
-        case kept.PieceBegun():
+        case set_pieces.PieceBegun():
             return stop(f"{event.cause} sets off {event.piece}")
-        case kept.PieceRefused():
+        case set_pieces.PieceRefused():
             return f"{event.cause} sets off {event.piece}, which could not be played. {event.message}"
-        case kept.Credited():
+        case set_pieces.Credited():
             return ""
-        case kept.Cued():
+        case set_pieces.Cued():
             return because("Cue", event.label)
 
 
@@ -59,7 +63,7 @@ def gets_to(what: str) -> str:
     return "ends" if what == ENDS else f"gets to {what}"
 
 
-def _line(prepared: kept.Prepared) -> str:
+def _line(prepared: set_pieces.Prepared) -> str:
     """The command as it could be typed: what it needs in order, and the rest by name."""
     command = read_command(prepared.command)
     words = [command.verb(), *(_word(prepared.command[each.name]) for each in fields(command) if each.required)]
@@ -77,7 +81,7 @@ def _word(value: object, between: str = " ") -> str:
     return '"' + value.replace('"', '""') + '"' if isinstance(value, str) and not value.isalnum() else str(value)
 
 
-def show(pieces: kept.SetPieces) -> list[ShownPiece]:
+def show(pieces: set_pieces.SetPieces) -> list[ShownPiece]:
     return [
         {
             "name": name,
@@ -88,18 +92,27 @@ def show(pieces: kept.SetPieces) -> list[ShownPiece]:
     ]
 
 
+def with_dead_links(pieces: list[ShownPiece], table: TableState) -> list[ShownPiece]:
+    def checked(link: ShownLink, piece: str) -> ShownLink:
+        why = set_pieces.why_dead(table, set_pieces.Link(link["name"], link["what"], piece))
+        return {**link, "dead": why} if why else link
+
+    return [{**piece, "links": [checked(link, piece["name"]) for link in piece["links"]]} for piece in pieces]
+
+
 def describe(pieces: list[ShownPiece]) -> tuple[str, ...]:
     return (f"Set pieces: {', '.join(piece['name'] for piece in pieces)}",) if pieces else ()
 
 
 VIEW = PartView(
-    mechanic=kept.SET_PIECES,
+    mechanic=set_pieces.SET_PIECES,
     key="prepared",
     title="Set pieces",
     place=90,
     shape=list[ShownPiece],
     show=show,
+    on_table=with_dead_links,
     tell=tell,
     describe=describe,
-    buttons=lambda table: (Button(name, kept.Begin(name)) for name in table.part(kept.SetPieces).pieces),
+    buttons=lambda table: (Button(name, set_pieces.Begin(name)) for name in table.part(set_pieces.SetPieces).pieces),
 )

@@ -19,6 +19,7 @@ from doomclock.domain.mechanics.woin import (
     Speed,
     StartPool,
 )
+from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.chance import Chance, Chances, Outcomes
 from doomclock.projections.presentation.elements import Button, Meter, Override
 from doomclock.projections.presentation.phrases import at_stage, count
@@ -87,6 +88,7 @@ def settings(name: str, _: int) -> Iterator[list[StartPool]]:
 VIEW = KindView(
     mechanic=POOL,
     tell=tell,
+    mark=plain.marks_ending_as("bad"),
     overrides=overrides,
     meters=lambda pool: (Meter("Dice", pool.dice, pool.size),),
     describe=describe,

@@ -6,7 +6,7 @@ from functools import reduce
 from math import inf
 from typing import NamedTuple
 
-from doomclock.domain.aggregate.rulebook import KINDS
+from doomclock.domain.aggregate.rulebook import mechanic_of
 from doomclock.domain.kernel.context import PREVIEW
 from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Roll, StatusChanged
 from doomclock.domain.kernel.messages import Command
@@ -62,11 +62,11 @@ def _dice(command: Command) -> int:
 
 
 def _play(countdown: Countdown, command: Command) -> Countdown | str:
-    kind = KINDS[type(countdown)]
+    kind = mechanic_of(countdown)
     events = kind.play(countdown, command, PREVIEW)
     for event in events:
         if isinstance(event, StatusChanged):
             return event.status
         if isinstance(event, CountdownEvent) and ENDS in event.milestones():
             return FIRED
-    return reduce(kind.after, events, countdown)
+    return reduce(kind.apply, events, countdown)

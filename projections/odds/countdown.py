@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from doomclock.domain.aggregate.rulebook import KINDS
+from doomclock.domain.aggregate.rulebook import COUNTDOWN_MECHANICS
 from doomclock.domain.kernel.countdown import Start
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
@@ -19,7 +19,7 @@ MAX_ROLLS = 1_000
 Openings = list[tuple[float, Countdown]]
 """The states that a countdown may be in, with their chances. Only a rolled start, before play, has several."""
 
-_VIEWS = {kind.starter: KIND_VIEWS[kind.state.kind()] for kind in KINDS.values()}
+_VIEWS = {kind.starter: KIND_VIEWS[kind.state.kind()] for kind in COUNTDOWN_MECHANICS.values()}
 
 
 class Odds(NamedTuple):

@@ -16,6 +16,10 @@ def stop(sentence: str) -> str:
     return sentence if sentence.endswith((".", "!", "?", "…", "。")) else f"{sentence}."
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def because(sentence: str, reason: str | None) -> str:
     return stop(f"{sentence}: {reason}" if reason else sentence)
 

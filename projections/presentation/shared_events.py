@@ -1,18 +1,43 @@
 """The sentences of the events that every kind of countdown shares, and of those about the log."""
 
-from doomclock.domain.kernel.countdown import Cleared, Halted, Paused, Renamed, Resumed, SharedEvent, VisibilityChanged
-from doomclock.domain.kernel.stages import StageEvent, StageReached, StageSet
+from collections.abc import Iterator
+
+from msgspec import UNSET
+
+from doomclock.domain.kernel.countdown import (
+    Cleared,
+    Edited,
+    Halted,
+    Paused,
+    ReasonGiven,
+    Renamed,
+    Reordered,
+    Resumed,
+    SharedEvent,
+    VisibilityChanged,
+)
+from doomclock.domain.kernel.stages import Staged, StageEvent, StageReached, StageSet
 from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import listed
 from doomclock.domain.secrecy.audience import Appeared, ChangedBehindTheVeil, StandIn, Vanished
 from doomclock.domain.shared.corrections import Amended, HistoryEvent, Redone, Rewound, Undone
-from doomclock.domain.shared.interval import Stabilised
+from doomclock.domain.shared.interval import IntervalPassed, Stabilised
 from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.elements import Mark
-from doomclock.projections.presentation.phrases import stop
+from doomclock.projections.presentation.phrases import capitalised, stop
 from doomclock.projections.presentation.view import Voice
 
-AnyShared = SharedEvent | Stabilised | StageEvent | StandIn | HistoryEvent
+AnyShared = SharedEvent | IntervalPassed | Stabilised | StageEvent | StandIn | HistoryEvent
 _SHOWINGS = {"public": "is revealed", "veiled": "is veiled", "hidden": "is hidden from the players"}
+_BEHIND_THE_VEIL = {
+    "running": "runs again",
+    "paused": "is paused",
+    "halted": "is halted",
+    "stabilised": "is stabilised",
+    "tied": "hangs in the balance",
+    "complete": "is complete",
+    "expired": "has run its course",
+}
 
 
 def tell(event: AnyShared, _: str | None) -> str:
@@ -24,7 +49,15 @@ def tell(event: AnyShared, _: str | None) -> str:
         case Resumed():
             return f"{event.name} runs again."
         case Renamed():  # The old name may have been a slip.
-            return stop(f"A countdown is now called {event.name}")
+            return stop(f"It goes by a new name: {event.name}")
+        case Edited():
+            return " ".join(_in_the_story(event))
+        case Reordered():
+            return ""
+        case ReasonGiven():
+            return stop(capitalised(event.reason))
+        case IntervalPassed():
+            return stop(f"Time passes, and no countdown rolls every {event.every}")
         case Cleared():
             return f"{event.name} leaves the board."
         case VisibilityChanged():
@@ -32,19 +65,19 @@ def tell(event: AnyShared, _: str | None) -> str:
         case Stabilised():
             return f"{event.name} is stabilised. The danger has passed."
         case StageSet():
-            return stop(f"{event.name} has a stage waiting at {event.ticks}: {event.label}")
+            return stop(f"{event.name} has a stage waiting: {event.label}")
         case StageReached(label=None):
-            return f"{event.name} eases, back before its first stage."
+            return f"{event.name} eases off."
         case StageReached():
-            return stop(f"{event.name} is now at the stage {event.label}")
+            return stop(f"{event.name}: {event.label}")
         case Appeared():
             return (
                 f"{event.name} is revealed." if event.visibility == "public" else f"{event.name} looms, behind a veil."
             )
         case Vanished():
-            return "A countdown leaves the board."
+            return ""
         case ChangedBehindTheVeil():
-            return stop(f"Behind the veil, {event.name}: {event.status}")
+            return stop(f"{event.name} {_BEHIND_THE_VEIL.get(event.status, f'ends: {event.status}')}")
         case Undone():
             return f"Record {event.record} is undone."
         case Redone():
@@ -55,14 +88,42 @@ def tell(event: AnyShared, _: str | None) -> str:
             return f"Record {event.record} is {'amended' if event.now else 'struck'}."
 
 
-def aside(event: AnyShared, _: TableState) -> str:
-    return stop(f"It was {event.was}") if isinstance(event, Renamed) else ""
+def _in_the_story(event: Edited) -> Iterator[str]:
+    """The rest of an edit is housekeeping, which needs no caption."""
+    if event.owner is not UNSET:
+        yield stop(f"{event.name} passes to {event.owner}" if event.owner else f"{event.name} belongs to no one")
+    if event.every is not UNSET:
+        yield stop(f"{event.name} now rolls each {event.every}")
+
+
+def _housekeeping(event: Edited) -> Iterator[str]:
+    if event.group is not UNSET:
+        yield f"is in the group {event.group}" if event.group else "is in no group"
+    if event.colour is not UNSET:
+        yield f"is {event.colour}" if event.colour else "has no colour of its own"
+    if event.pinned is not UNSET:
+        yield "is pinned" if event.pinned else "is unpinned"
+    if event.memo is not UNSET:
+        yield f"has the memo: {event.memo}" if event.memo else "has no memo"
+
+
+def aside(event: AnyShared, table: TableState) -> str:
+    match event:
+        case Renamed():
+            return stop(f"It was {event.was}")
+        case Edited() if changes := listed(_housekeeping(event)):
+            return stop(f"{event.name} {changes}")
+        case Reordered():
+            return stop(f"{event.name} goes {f'before {event.before}' if event.before else 'last'}")
+        case StageSet() if isinstance(countdown := table.countdowns.get(event.name), Staged):
+            return f"It comes {countdown.position(event.ticks)}."
+    return ""
 
 
 def mark(event: AnyShared) -> Mark | None:
     match event:
         case StageReached(label=str(label)):
-            return Mark("turn", f"{event.name}: {label}", "bad")
+            return Mark("turn", f"{event.name}: {label}")
         case Appeared(visibility="public") | VisibilityChanged(visibility="public"):
             return Mark("turn", f"{event.name} is revealed")
         case Appeared():

@@ -1,7 +1,7 @@
-"""How a mechanic looks and sounds. Every projection reads these, and none names a mechanic.
+"""A mechanic's view: its sentences, meters and buttons. The projections read views, and so name no mechanic.
 
-Each field has a plain default. Whatever speaks to the audience is handed events and states with only their public
-fields, so nothing written in a view can give a secret away.
+Each field has a plain default. For the audience, a view is given events and states that hold only their public fields,
+so it cannot give a secret away.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -38,7 +38,7 @@ def _nothing(*_: object) -> tuple[()]:
 
 
 class Voice(Struct, frozen=True, kw_only=True, eq=False, dict=True):
-    """What is made of each event.
+    """How a set of events is presented.
 
     `tell` is its sentence, given who it is by. An `aside` follows that for the GM alone, given the table just before.
     `mark` makes it stand out in a recap, `tallies` count toward a night's totals, and `overrides` go to the audit.
@@ -53,10 +53,11 @@ class Voice(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
 
 class View(Voice, frozen=True, kw_only=True):
-    """`prompts` are panels for a player's seat, and `colours` those of its meters in a terminal."""
+    """`prompts` are panels for a player's seat, shown while it is `in_use`. `colours` are its meters' in a terminal."""
 
     mechanic: CountdownMechanic[Any] | TableMechanic
     prompts: Callable[[str], Iterable[Prompt]] = _nothing
+    in_use: Callable[[TableState], bool] = lambda table: True
     colours: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -85,6 +86,7 @@ class KindView(View, Generic[C], frozen=True, kw_only=True):
 class PartView(View, Generic[B], frozen=True, kw_only=True):
     """Stands on the boards under `key`, as `show` gives it. `meters` and `describe` give nothing while it is unused.
 
+    `on_table` adds for the GM what takes the rest of the table to know.
     `place` orders the parts. `players` are the characters that it knows of, and `filled` what its forms open with.
     Each of its `odds` is a named question about the players' next roll of so many dice.
     """
@@ -94,6 +96,7 @@ class PartView(View, Generic[B], frozen=True, kw_only=True):
     title: str
     shape: Any
     show: Callable[[Any], B]
+    on_table: Callable[[B, TableState], B] = lambda shown, table: shown
     place: int = 100
     describe: Callable[[B], tuple[str, ...]] = _nothing
     meters: Callable[[B], tuple[Meter, ...]] = _nothing
@@ -109,7 +112,7 @@ class PartView(View, Generic[B], frozen=True, kw_only=True):
         return (*self.describe(shown), *(f"{each.title}: {', '.join(i.text for i in each.items)}" for each in lists))
 
     def of(self, table: TableState) -> B:
-        return self.show(table.part(self.mechanic.part))
+        return self.on_table(self.show(table.part(self.mechanic.part)), table)
 
     @staticmethod
     def plain(rules: TableMechanic) -> "PartView[Shown | None]":

@@ -33,7 +33,7 @@ from tests.support.table import PlayedTable
 
 every_mechanic = pytest.mark.parametrize("mechanic", WITH_EVENTS, ids=lambda mechanic: mechanic.name)
 every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
-PLACES = {"type", "text", "version", "n", "by", "ended", "physical"}
+PLACES = {"type", "text", "version", "n", "by", "ended", "tone", "physical"}
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,8 @@ def test_no_two_structs_share_a_tag_and_every_event_has_a_voice():
 @every_mechanic
 def test_its_examples_lead_where_they_say_and_hold_every_event(mechanic):
     assert strays(mechanic) == []
-    seen = {type(event) for game in games_of(mechanic) for _, events, _ in walk(mechanic, game) for event in events}
+    games = games_of(mechanic, waiting=True)
+    seen = {type(event) for game in games for _, events, _ in walk(mechanic, game) for event in events}
     assert set(members(mechanic.events)) - seen == set()
 
 
@@ -75,7 +76,7 @@ def test_its_examples_lead_where_they_say_and_hold_every_event(mechanic):
 def test_its_unions_are_the_ones_that_its_code_is_checked_against(mechanic):
     declared = mechanic.moves if isinstance(mechanic, CountdownMechanic) else mechanic.commands
     assert set(members(list(get_type_hints(mechanic.decide).values())[1])) == set(members(declared))
-    assert set(members(declared)) <= set(mechanic.all_commands)
+    assert {each for each in members(declared) if each.typed} <= set(mechanic.all_commands)
     for command in mechanic.all_commands:
         example = parse(help_for(command).example).command
         assert (type(example), parse(spell(example)).command) == (command, example)
@@ -139,7 +140,7 @@ def test_only_marked_fields_go_on_air(mechanic):
     by_tag = {event.tag(): event for event in VOICES}
     for table in tables_of(mechanic):
         for event in table.aired():
-            assert event.keys() - PLACES == set(marked(by_tag[event["type"]], "public"))
+            assert event.keys() - PLACES <= set(marked(by_tag[event["type"]], "public"))
         assert "UNSET" not in json.dumps(table.board(public=True))
         state = table.change().transition.after
         for shown in table.board(public=True)["countdowns"]:

@@ -9,7 +9,7 @@ def test_a_paused_countdown_is_passed_by():
     paused.after("pause Siege", "advance", "action critical").shows("Venom", ticks=0).shows("Rot", ticks=1).shows(
         "Siege", value=4, status="paused"
     )
-    paused.when("tick Venom").is_refused("wrong_state", "Legal now: resume")
+    paused.when("tick Venom").is_refused("wrong_state", "Legal now: resize, resume")
     paused.when("fudge venom 2").is_refused("name_taken")
     paused.after("resume Venom").when("advance").shows("Venom", ticks=1)
 
@@ -31,7 +31,7 @@ def test_a_rename_takes_only_a_name_that_is_free():
 def test_a_clock_has_stages():
     staged = given("clock Alarm 4", "stage Alarm 2 Footsteps")
     staged.when("tick Alarm 3").shows("Alarm", stage="Footsteps")
-    staged.when("stage Alarm 5 Never").is_refused("bad_command", "ends at 4")
+    staged.when("stage Alarm 5 Never").is_refused("bad_command", "from 0 to 4")
 
 
 def test_a_name_that_was_stored_with_an_invisible_character_is_still_found():

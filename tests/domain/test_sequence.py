@@ -37,5 +37,7 @@ def test_expiring_halting_or_clearing_frees_the_card(ending):
     given(WARD, *ending).when("card Aegis flipside owner=Ash").then(CardUsed("Aegis", "flipside", "Ash"))
 
 
-def test_a_sequence_is_not_ticked():
-    given(WARD).when("tick Ward").is_refused("wrong_kind", "It takes: use, halt")
+def test_a_tick_moves_the_die_by_hand_and_never_ends_the_ability():
+    at_the_top = given("sequence Ward d6").when("tick Ward 9").shows("Ward", value=6, last_value=None, status="running")
+    at_the_top.when("tick Ward -2").shows("Ward", value=4)
+    at_the_top.when("use Ward").shows("Ward", last_value=6, status="expired")

@@ -1,10 +1,10 @@
 """Set pieces: commands that are kept for later, and the links by which a countdown sets one off.
 
-This package keeps them. `play.py` plays them, since that takes the whole table's `decide`.
+This package stores them. `domain/log/play.py` plays them, since that takes the whole table's `decide`.
 """
 
 from doomclock.domain.aggregate.set_pieces.commands import NOT_IN_A_PIECE, Begin, PieceCommand
-from doomclock.domain.aggregate.set_pieces.decide import decide, milestones_of, relink
+from doomclock.domain.aggregate.set_pieces.decide import decide, milestones_of, relink, why_dead
 from doomclock.domain.aggregate.set_pieces.events import (
     Arranged,
     Credited,
@@ -18,7 +18,7 @@ from doomclock.domain.aggregate.set_pieces.events import (
     Relinked,
     Unlinked,
 )
-from doomclock.domain.aggregate.set_pieces.state import SetPieces, evolve
+from doomclock.domain.aggregate.set_pieces.state import Link, SetPieces, evolve, relabelled
 from doomclock.domain.kernel.mechanic import TableMechanic
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "Credited",
     "Cued",
     "Discarded",
+    "Link",
     "Linked",
     "PieceBegun",
     "PieceEvent",
@@ -38,7 +39,9 @@ __all__ = [
     "SetPieces",
     "Unlinked",
     "milestones_of",
+    "relabelled",
     "relink",
+    "why_dead",
 ]
 
 SET_PIECES = TableMechanic(

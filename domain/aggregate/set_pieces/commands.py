@@ -1,17 +1,22 @@
 """The commands that make, link and begin set pieces."""
 
-from typing import Annotated, Self
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta, Raw
 from msgspec.structs import replace
 
-from doomclock.domain.aggregate.rulebook import KINDS
-from doomclock.domain.kernel.countdown import ALWAYS_LEGAL, AboutCountdown
+from doomclock.domain.aggregate.set_pieces.state import SetPieces
+from doomclock.domain.aggregate.set_pieces.written import STARTS, is_about, verb_of
+from doomclock.domain.kernel.countdown import AboutCountdown
 from doomclock.domain.kernel.mechanic import members
 from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.names import among
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import Line, Name, PrivateText, name_key
+from doomclock.domain.kernel.stages import Staged
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import Line, Name, PrivateText
 from doomclock.domain.shared.corrections import HistoryCommand, Written
 from doomclock.domain.shared.night import EndSession, StartSession
 
@@ -19,6 +24,18 @@ MAX_PIECES = 100
 MAX_COMMANDS = 100
 MAX_LINKS = 200
 
+
+def _pieces(table: TableState, given: Mapping[str, Any]) -> Iterable[str]:
+    return table.part(SetPieces).pieces
+
+
+def _stage_labels(table: TableState, given: Mapping[str, Any]) -> Iterable[str]:
+    countdown = table.look_for(given.get("name", ""))
+    return (stage.label for stage in countdown.stages) if isinstance(countdown, Staged) else ()
+
+
+PieceName = Annotated[Name, among(_pieces)]
+Milestone = Annotated[Name, among(_stage_labels)]
 Place = Annotated[int, Meta(ge=1, le=MAX_COMMANDS)]
 
 
@@ -30,7 +47,7 @@ class Prepare(Command, frozen=True, tag="prepare"):
     Example: prepare Ambush clock Guards 4
     """
 
-    piece: Name
+    piece: PieceName
     command: Line
     replacing: Annotated[Place | None, Meta(extra={"keyed": True})] = None
 
@@ -54,7 +71,7 @@ class Arrange(Command, frozen=True, tag="arrange"):
     Example: arrange Ambush 2 1
     """
 
-    piece: Name
+    piece: PieceName
     order: Annotated[tuple[Place, ...], Meta(min_length=1, max_length=MAX_COMMANDS)]
 
     def __post_init__(self) -> None:
@@ -68,7 +85,7 @@ class Begin(Command, frozen=True, tag="begin"):
     Example: begin Ambush
     """
 
-    piece: Name
+    piece: PieceName
 
 
 class When(AboutCountdown, frozen=True, tag="when"):
@@ -79,8 +96,8 @@ class When(AboutCountdown, frozen=True, tag="when"):
     Example: when Alarm ends Ambush
     """
 
-    what: Name
-    piece: Name
+    what: Milestone
+    piece: PieceName
 
 
 class Unlink(AboutCountdown, frozen=True, tag="unlink"):
@@ -89,8 +106,8 @@ class Unlink(AboutCountdown, frozen=True, tag="unlink"):
     Example: unlink Alarm ends Ambush
     """
 
-    what: Name
-    piece: Name
+    what: Milestone
+    piece: PieceName
 
 
 class Discard(Command, frozen=True, tag="discard"):
@@ -99,7 +116,7 @@ class Discard(Command, frozen=True, tag="discard"):
     Example: discard Ambush
     """
 
-    piece: Name
+    piece: PieceName
 
 
 class Cue(Command, frozen=True, tag="cue"):
@@ -114,16 +131,3 @@ class Cue(Command, frozen=True, tag="cue"):
 PieceCommand = Prepare | Arrange | Begin | When | Unlink | Discard | Cue
 
 NOT_IN_A_PIECE = {each.verb() for each in (*members(HistoryCommand), StartSession, EndSession, Prepare, Arrange)}
-STARTS = {kind.starter.verb(): kind for kind in KINDS.values()}
-_MOVES = (*ALWAYS_LEGAL, *(move for kind in KINDS.values() for move in kind.lifecycle.commands))
-_ABOUT_A_COUNTDOWN = {When.verb(), Unlink.verb(), *(move.verb() for move in _MOVES if issubclass(move, AboutCountdown))}
-
-
-def verb_of(written: Written) -> str:
-    return str(written.get("do")).replace("_", " ")
-
-
-def is_about(written: Written, countdown: str) -> bool:
-    """True if the command starts or names that countdown."""
-    verb = verb_of(written)
-    return (verb in STARTS or verb in _ABOUT_A_COUNTDOWN) and name_key(written["name"]) == name_key(countdown)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from doomclock.domain.aggregate.set_pieces.commands import is_about
 from doomclock.domain.aggregate.set_pieces.events import (
     Arranged,
     Credited,
@@ -19,15 +18,17 @@ from doomclock.domain.aggregate.set_pieces.events import (
     Relinked,
     Unlinked,
 )
+from doomclock.domain.aggregate.set_pieces.written import is_about
 from doomclock.domain.kernel.fields import GmOnly
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
-from doomclock.domain.kernel.state import TablePart
+from doomclock.domain.kernel.stages import StageSet
+from doomclock.domain.kernel.state import TablePart, TableState
 from doomclock.domain.kernel.values import name_key
 from doomclock.domain.shared.corrections import Written
 
 
 class Link(Struct, frozen=True, gc=False):
-    """It belongs to the name, so it serves the next countdown of that name too."""
+    """When a countdown of this name reaches `what`, the piece begins. It outlives the countdown."""
 
     countdown: str
     what: str
@@ -56,32 +57,44 @@ class SetPieces(TablePart, frozen=True, tag="set_pieces"):
         return (each.command for piece in self.pieces.values() for each in piece if is_about(each.command, countdown))
 
 
-def evolve(kept: SetPieces, event: PieceEvent) -> SetPieces:
+def evolve(stored: SetPieces, event: PieceEvent) -> SetPieces:
     match event:
         case Prepared():
-            piece = kept.pieces.get(event.piece, ())
+            piece = stored.pieces.get(event.piece, ())
             place = event.replacing or len(piece) + 1
-            return replace(kept, pieces={**kept.pieces, event.piece: (*piece[: place - 1], event, *piece[place:])})
+            return replace(stored, pieces={**stored.pieces, event.piece: (*piece[: place - 1], event, *piece[place:])})
         case Arranged():
-            piece = tuple(kept.pieces[event.piece][place - 1] for place in event.order)
-            return replace(kept, pieces={**kept.pieces, event.piece: piece})
+            piece = tuple(stored.pieces[event.piece][place - 1] for place in event.order)
+            return replace(stored, pieces={**stored.pieces, event.piece: piece})
         case Unlinked():
             gone = Link(event.countdown, event.what, event.piece)
-            return replace(kept, links=tuple(link for link in kept.links if link != gone))
+            return replace(stored, links=tuple(link for link in stored.links if link != gone))
         case Linked():
             return replace(
-                kept, links=tuple(dict.fromkeys([*kept.links, Link(event.countdown, event.what, event.piece)]))
+                stored, links=tuple(dict.fromkeys([*stored.links, Link(event.countdown, event.what, event.piece)]))
             )
         case Relinked():
-            moved = kept.links_of(event.was)
-            links = (replace(link, countdown=event.countdown) if link in moved else link for link in kept.links)
-            pieces = {name: tuple(_follow(each, event) for each in piece) for name, piece in kept.pieces.items()}
-            return replace(kept, pieces=pieces, links=tuple(dict.fromkeys(links)))
+            moved = stored.links_of(event.was)
+            links = (replace(link, countdown=event.countdown) if link in moved else link for link in stored.links)
+            pieces = {name: tuple(_follow(each, event) for each in piece) for name, piece in stored.pieces.items()}
+            return replace(stored, pieces=pieces, links=tuple(dict.fromkeys(links)))
         case Discarded():
-            pieces = {name: piece for name, piece in kept.pieces.items() if name != event.piece}
-            return replace(kept, pieces=pieces, links=tuple(link for link in kept.links if link.piece != event.piece))
+            pieces = {name: piece for name, piece in stored.pieces.items() if name != event.piece}
+            return replace(
+                stored, pieces=pieces, links=tuple(link for link in stored.links if link.piece != event.piece)
+            )
         case PieceBegun() | PieceRefused() | Credited() | Cued():
-            return kept
+            return stored
+
+
+def relabelled(table: TableState, event: StageSet) -> TableState:
+    """The links to a stage follow it to its new label."""
+    pieces = table.part(SetPieces)
+    moved = [link for link in pieces.links_of(event.name) if event.was and name_key(link.what) == name_key(event.was)]
+    if not moved:
+        return table
+    links = (replace(link, what=event.label) if link in moved else link for link in pieces.links)
+    return table.with_part(replace(pieces, links=tuple(dict.fromkeys(links))))
 
 
 def _follow(prepared: Prepared, event: Relinked) -> Prepared:

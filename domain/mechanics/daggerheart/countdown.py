@@ -12,14 +12,14 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import force_setattr, replace
 
 from doomclock.domain.kernel.context import Context
-from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Ended, Start, Started, Tick
+from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Ended, Resize, Start, Started, Tick
 from doomclock.domain.kernel.dice import AT_THE_START, Cast, Handful, Throw
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
 from doomclock.domain.kernel.messages import Events
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
+from doomclock.domain.kernel.state import PAUSED, RUNNING, Countdown, TableState
 from doomclock.domain.kernel.values import Ticks, clamp
 from doomclock.domain.mechanics.daggerheart.action import Action, Duality, Outcome
 
@@ -57,7 +57,7 @@ class StartCountdown(Start, frozen=True, tag="countdown"):
         force_setattr(self, "loop", self.loop or self.increasing or self.decreasing)
 
 
-CountdownMove = Action | Tick
+CountdownMove = Action | Tick | Resize
 
 # Events
 
@@ -89,11 +89,16 @@ class CountdownLooped(CountdownEvent, frozen=True, tag="countdown_looped"):
         return (ENDS,)
 
 
+class CountdownResized(CountdownEvent, frozen=True, tag="countdown_resized"):
+    value: Public[int]
+    start: Public[int]
+
+
 class CountdownExpired(Ended, frozen=True, tag="countdown_expired"):
     status: str = "expired"
 
 
-DaggerheartEvent = CountdownStarted | CountdownMoved | CountdownLooped | CountdownExpired
+DaggerheartEvent = CountdownStarted | CountdownMoved | CountdownLooped | CountdownResized | CountdownExpired
 
 # State
 
@@ -116,6 +121,7 @@ def it_rests_at_0(attempt: Attempt[DaggerheartCountdown]) -> bool:
 LIFECYCLE = Lifecycle.of_countdown(
     Step((Action, Tick), RUNNING, "expired", when=it_rests_at_0),
     Step((Action, Tick), RUNNING),
+    Step((Resize,), RUNNING + PAUSED),
 )
 
 # Decide
@@ -141,6 +147,10 @@ def decide(countdown: DaggerheartCountdown, command: CountdownMove, _: Context) 
             return _fall(countdown, steps) if steps else ()
         case Tick():
             return _fall(countdown, command.count(countdown))
+        case Resize():
+            ticks = countdown.start - countdown.value
+            size = command.beyond(countdown, ticks)
+            return (CountdownResized(countdown.name, size - ticks, size),)
 
 
 def _fall(countdown: DaggerheartCountdown, steps: int) -> Events:
@@ -157,12 +167,16 @@ def begin(event: CountdownStarted) -> DaggerheartCountdown:
     return DaggerheartCountdown(event.start, event.start, event.pace, event.loop, event.shift, name=event.name)
 
 
-def evolve(countdown: DaggerheartCountdown, event: CountdownMoved | CountdownLooped) -> DaggerheartCountdown:
+def evolve(
+    countdown: DaggerheartCountdown, event: CountdownMoved | CountdownLooped | CountdownResized
+) -> DaggerheartCountdown:
     match event:
         case CountdownMoved():
             return replace(countdown, value=event.value)
         case CountdownLooped():
             return replace(countdown, value=event.start, start=event.start)
+        case CountdownResized():
+            return replace(countdown, value=event.value, start=event.start)
 
 
 COUNTDOWN = CountdownMechanic(
@@ -184,6 +198,7 @@ COUNTDOWN = CountdownMechanic(
         """,
         """
         countdown Siege 2d6     -> running
+        resize Siege 20         -> running
         """,
     ),
 )

@@ -21,6 +21,7 @@ from doomclock.domain.kernel.values import Die, clamp
 from doomclock.domain.mechanics.sunder.results import Choice, ReportTest, Result
 
 Reading = Literal["prose", "table"]
+DICE = ("hope", "dread")
 
 # How the party's result spins (Hope, Dread). The first choice is the default.
 SPINS: dict[Reading, dict[Result, dict[Choice | None, tuple[int, int]]]] = {
@@ -46,7 +47,7 @@ SPINS: dict[Reading, dict[Result, dict[Choice | None, tuple[int, int]]]] = {
 class StartScene(Start, frozen=True, tag="scene"):
     """Start a scene: Hope against Dread.
 
-    Under the `prose` reading Hope at 1 is victory; under `table`, Dread at 1 is.
+    Under the `prose` reading Hope at 1 is victory; under `table`, Dread at 1 is. To `tick` it, say `hope` or `dread`.
 
     Example: scene "Burning Bridge" d6
     """
@@ -159,7 +160,7 @@ def decide(scene: Scene, command: SceneMove, _: Context) -> Events:
             choice = command.choice or next(iter(spins))
             return (SceneTested(scene.name, *_spin(scene, *spins[choice]), command.result, choice, command.adversary),)
         case Tick():
-            down = -command.count(scene, two_dice=True)
+            down = -command.count(scene, dice=DICE)
             spin = (down, 0) if command.die == "hope" else (0, down)
             return (SceneTicked(scene.name, *_spin(scene, *spin)),)
 
@@ -191,6 +192,7 @@ SCENE = CountdownMechanic(
     decide=decide,
     begin=begin,
     evolve=evolve,
+    words={Tick: {"die": DICE}},
     examples=(
         """
         scene Bridge d4         -> running

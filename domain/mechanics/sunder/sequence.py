@@ -3,6 +3,7 @@
 - Its die starts at 1. A use yields the value showing, and then raises it by 1.
 - The use at the maximum yields the maximum, and the ability expires.
 - While it runs on one side of a card, the other side of that owner's card can be neither used nor started.
+- Ruling: `tick` moves the die by hand, within 1 and its maximum. It yields nothing, so it never ends the ability.
 """
 
 from typing import ClassVar, Literal, Self
@@ -10,7 +11,7 @@ from typing import ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from doomclock.domain.kernel.context import Context
-from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Start, Started
+from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Start, Started, Tick
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic, TableMechanic
@@ -18,7 +19,7 @@ from doomclock.domain.kernel.messages import Command, Event, Events
 from doomclock.domain.kernel.principal import Role
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
-from doomclock.domain.kernel.values import Die, KeyedName, Name, name_key
+from doomclock.domain.kernel.values import Die, KeyedName, Name, clamp, name_key
 
 Side = Literal["focus", "flipside"]
 
@@ -76,6 +77,11 @@ class SequenceUsed(CountdownEvent, frozen=True, tag="sequence_used"):
     showing: Public[int]
 
 
+class SequenceTicked(CountdownEvent, frozen=True, tag="sequence_ticked"):
+    showing: Public[int]
+    moved: Public[int]
+
+
 class SequenceExpired(Ended, frozen=True, tag="sequence_expired"):
     status: str = "expired"
 
@@ -86,7 +92,7 @@ class CardUsed(Event, frozen=True, tag="card_used"):
     owner: Public[str | None] = None
 
 
-SequenceEvent = SequenceStarted | SequenceUsed | SequenceExpired
+SequenceEvent = SequenceStarted | SequenceUsed | SequenceTicked | SequenceExpired
 
 # State
 
@@ -108,7 +114,7 @@ def it_yielded_its_maximum(attempt: Attempt[Sequence]) -> bool:
 
 LIFECYCLE = Lifecycle.of_countdown(
     Step((Use,), RUNNING, "expired", when=it_yielded_its_maximum),
-    Step((Use,), RUNNING),
+    Step((Use, Tick), RUNNING),
 )
 
 # Decide
@@ -120,8 +126,13 @@ def start(table: TableState, command: StartSequence, _: Context) -> SequenceStar
     return SequenceStarted(command.name, command.die, command.card, command.side)
 
 
-def decide(sequence: Sequence, _: Use, __: Context) -> Events:
-    return (SequenceUsed(sequence.name, sequence.value, showing=min(sequence.value + 1, sequence.die)),)
+def decide(sequence: Sequence, command: Use | Tick, _: Context) -> Events:
+    match command:
+        case Use():
+            return (SequenceUsed(sequence.name, sequence.value, showing=min(sequence.value + 1, sequence.die)),)
+        case Tick():
+            showing = clamp(sequence.value + command.count(sequence), 1, sequence.die)
+            return (SequenceTicked(sequence.name, showing, moved=showing - sequence.value),)
 
 
 def use_card(table: TableState, command: UseCard) -> Events:
@@ -154,15 +165,19 @@ def begin(event: SequenceStarted) -> Sequence:
     return Sequence(event.die, event.card, event.side, name=event.name)
 
 
-def evolve(sequence: Sequence, event: SequenceUsed) -> Sequence:
-    return replace(sequence, value=event.showing, last_value=event.value)
+def evolve(sequence: Sequence, event: SequenceUsed | SequenceTicked) -> Sequence:
+    match event:
+        case SequenceUsed():
+            return replace(sequence, value=event.showing, last_value=event.value)
+        case SequenceTicked():
+            return replace(sequence, value=event.showing)
 
 
 SEQUENCE = CountdownMechanic(
     rank=30,
     state=Sequence,
     starter=StartSequence,
-    moves=Use,
+    moves=Use | Tick,
     events=SequenceEvent,
     lifecycle=LIFECYCLE,
     start=start,
@@ -174,7 +189,7 @@ SEQUENCE = CountdownMechanic(
         sequence Ward owner=Ash card=Aegis -> running
         use Ward                -> running
         use Ward by=Ash         -> running
-        use Ward                -> running
+        tick Ward               -> running
         use Ward                -> expired
         """,
     ),

@@ -28,6 +28,8 @@ def tell(event: dh.DaggerheartEvent, _: str | None) -> str:
             return f"{event.name} {outcome} {event.value}."
         case dh.CountdownLooped():
             return f"{event.name} strikes, and starts again from {event.start}."
+        case dh.CountdownResized():
+            return f"{event.name} now counts from {event.start}, with {event.value} to go."
         case dh.CountdownExpired():
             return f"Time is up for {event.name}."
 
@@ -37,7 +39,7 @@ def _sort(pace: str, loop: bool, shift: int) -> str:
 
 
 def mark(event: dh.DaggerheartEvent) -> Mark | None:
-    return Mark("turn", f"{event.name} strikes", "bad") if isinstance(event, dh.CountdownLooped) else plain.mark(event)
+    return Mark("turn", f"{event.name} strikes") if isinstance(event, dh.CountdownLooped) else plain.mark(event)
 
 
 def describe(countdown: dh.DaggerheartCountdown) -> str:

@@ -16,6 +16,7 @@ from doomclock.domain.mechanics.sunder.goal import (
 )
 from doomclock.domain.mechanics.sunder.results import ReportTest
 from doomclock.projections.mechanics.sunder.results import DICE, TESTS, spins, tallies, tested, tests
+from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.chance import Chance
 from doomclock.projections.presentation.elements import Button, Meter
 from doomclock.projections.presentation.view import KindView
@@ -46,6 +47,7 @@ def buttons(goal: Goal) -> Iterator[Button]:
 VIEW = KindView(
     mechanic=GOAL,
     tell=tell,
+    mark=plain.marks_ending_as("good"),
     tallies=tallies,
     meters=lambda goal: (Meter("Die", goal.value, goal.die),),
     describe=lambda goal: f"d{goal.die} goal, complete at 1",

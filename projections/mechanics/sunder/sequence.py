@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.kernel.state import TableState
+from doomclock.domain.mechanics.sunder.goal import Goal
+from doomclock.domain.mechanics.sunder.scene import Scene
 from doomclock.domain.mechanics.sunder.sequence import (
     CARDS,
     SEQUENCE,
@@ -11,12 +14,13 @@ from doomclock.domain.mechanics.sunder.sequence import (
     SequenceEvent,
     SequenceExpired,
     SequenceStarted,
+    SequenceTicked,
     SequenceUsed,
     Use,
     UseCard,
     locking,
 )
-from doomclock.projections.presentation.elements import Button, Mark, Meter, Prompt
+from doomclock.projections.presentation.elements import Button, Mark, Meter, Override, Prompt
 from doomclock.projections.presentation.view import KindView, View
 
 
@@ -29,6 +33,9 @@ def tell(event: SequenceEvent, by: str | None) -> str:
         case SequenceUsed():
             opening = f"{by} uses {event.name} for {event.value}" if by else f"{event.name} yields {event.value}"
             return f"{opening}, and the die rises to {event.showing}." if event.showing > event.value else f"{opening}."
+        case SequenceTicked():
+            turn = "rises to" if event.moved > 0 else "drops to" if event.moved else "stays at"
+            return f"The die of {event.name} {turn} {event.showing}."
         case SequenceExpired():
             return f"{event.name} has given its all, and expires."
 
@@ -48,6 +55,8 @@ def describe(sequence: Sequence) -> str:
 
 def buttons(sequence: Sequence) -> Iterator[Button]:
     yield Button(f"Use for {sequence.value}", Use(sequence.name))
+    yield Button("Up 1", Tick(sequence.name), "By hand")
+    yield Button("Down 1", Tick(sequence.name, -1), "By hand")
 
 
 def _sides(card: str, owner: str) -> tuple[Button, ...]:
@@ -69,6 +78,7 @@ VIEW = KindView(
     tell=tell,
     mark=mark,
     tallies=lambda event: [("Abilities used", 1)] if isinstance(event, SequenceUsed) else [],
+    overrides=lambda event: [Override(event.name, event.moved)] if isinstance(event, SequenceTicked) else [],
     meters=lambda sequence: (Meter("Die", sequence.value, sequence.die),),
     describe=describe,
     buttons=buttons,
@@ -78,5 +88,6 @@ CARD_VIEW = View(
     mechanic=CARDS,
     tell=tell_card,
     aside=unseen_lock,
+    in_use=lambda table: any(isinstance(each, Scene | Goal | Sequence) for each in table.countdowns.values()),
     prompts=lambda player: [Prompt("Action Card", "card", "card", _sides("A card", player))],
 )
