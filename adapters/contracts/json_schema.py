@@ -8,7 +8,8 @@ from typing import Any, get_args
 import msgspec
 
 from doomclock.adapters.inbound.language.slots import Slot, slots_of
-from doomclock.domain.aggregate.rulebook import KINDS
+from doomclock.domain.aggregate.rulebook import COUNTDOWN_MECHANICS, fields_of
+from doomclock.domain.aggregate.table import CLOCK_COMMANDS
 from doomclock.domain.kernel.fields import marked
 from doomclock.domain.kernel.mechanic import members
 from doomclock.domain.kernel.messages import Command, Envelope
@@ -59,13 +60,13 @@ def having(optional: tuple[str, ...] = (), /, **properties: Schema) -> Schema:
 def definitions() -> dict[str, Schema]:
     shapes = [view.shape for view in PART_VIEWS]
     schemas, found = msgspec.json.schema_components(
-        [*shapes, Record, Envelope, Meter, *COMMANDS, *KINDS, *members(StandIn)]
+        [*shapes, Record, Envelope, Meter, *COMMANDS, *CLOCK_COMMANDS, *COUNTDOWN_MECHANICS, *members(StandIn)]
     )
     parts = {view.key: schema for view, schema in zip(PART_VIEWS, schemas, strict=False)}
     for command in COMMANDS:
         _as_typed(found[command.__name__], command, found["Envelope"])
     record = found["Record"]["properties"]
-    record["command"] = {"anyOf": [ref("Command"), {"type": "null"}]}
+    record["command"] = {"anyOf": [ref("Command"), *(ref(each.__name__) for each in CLOCK_COMMANDS), {"type": "null"}]}
     record["events"] = array(ref("RecordedEvent"))
     return {
         **found,
@@ -99,6 +100,10 @@ def documents() -> dict[str, Schema]:
 def _as_typed(schema: Schema, command: type[Command], envelope: Schema) -> None:
     """Add what the language takes beyond the struct: the envelope, and words that stand for a value."""
     fields = schema["properties"]
+    for declared, field in zip(msgspec.structs.fields(command), fields_of(command), strict=True):
+        if field.type != declared.type:  # Its words come from the mechanics.
+            default = {key: value for key, value in fields[field.name].items() if key == "default"}
+            fields[field.name] = msgspec.json.schema(field.type) | default
     for slot in slots_of(command).values():
         if slot.command:
             fields[slot.name] = {"anyOf": [STRING, ref("Command")]}
@@ -118,11 +123,14 @@ def _spelling(slot: Slot) -> Schema | None:
 def _events(found: dict[str, Schema]) -> dict[str, Schema]:
     public_events = [*filter(can_air, EVENTS), *members(StandIn)]
     shown = [
-        having(**{field: found[event.__name__]["properties"][field] for field in ("type", *marked(event, "public"))})
+        having(
+            _may_be_unset(event),
+            **{field: found[event.__name__]["properties"][field] for field in ("type", *marked(event, "public"))},
+        )
         for event in public_events
     ]
     corrections = [having(("keep",), type={"const": tag}, keep=INTEGER) for tag, _ in public.CORRECTIONS.values()]
-    flags = dict.fromkeys(("ended", "physical", "restated"), BOOLEAN)
+    flags = dict.fromkeys(("ended", "physical", "restated"), BOOLEAN) | {"tone": {"enum": ["good", "bad", "plain"]}}
     of_the_gms = {"seat": STRING, "keep": INTEGER, "restates": INTEGER, **flags}
     place = {"seq": INTEGER, "n": INTEGER, "id": STRING, "at": STRING}
     return {
@@ -135,20 +143,27 @@ def _events(found: dict[str, Schema]) -> dict[str, Schema]:
     }
 
 
+def _may_be_unset(struct: type[msgspec.Struct]) -> tuple[str, ...]:
+    return tuple(field.name for field in msgspec.structs.fields(struct) if field.default is msgspec.UNSET)
+
+
 def _boards(found: dict[str, Schema], parts: dict[str, Schema]) -> dict[str, Schema]:
     gauge = having(**dict(zip(Meter._fields, found["Meter"]["prefixItems"], strict=True)))
 
     def countdown(state: type[Countdown], fields: tuple[str, ...], **own: Schema) -> Schema:
-        properties, kind = found[state.__name__]["properties"], KINDS[state]
+        properties, kind = found[state.__name__]["properties"], COUNTDOWN_MECHANICS[state]
         chosen = {field: properties[field] for field in ("kind", *fields)}
         reshaped = KIND_VIEWS[kind.name].reshaped
         chosen |= {field: msgspec.json.schema(reshaped[field].shape) for field in fields if field in reshaped}
         chosen["status"] = STRING if kind.lifecycle_for else {"enum": list(kind.lifecycle.states)}
         return {"title": state.__name__, **having(**{**chosen, **own}, gauges=array(gauge), about=STRING)}
 
-    whole = [countdown(state, gm.fields_shown(state)) for state in KINDS]
-    seen = [countdown(state, marked(state, "public"), visibility={"const": "public"}) for state in KINDS]
-    veiled = {"title": "Veiled", **having(name=STRING, visibility={"const": "veiled"}, status=STRING)}
+    whole = [countdown(state, gm.fields_shown(state)) for state in COUNTDOWN_MECHANICS]
+    seen = [countdown(state, marked(state, "public"), visibility={"const": "public"}) for state in COUNTDOWN_MECHANICS]
+    veiled = {
+        "title": "Veiled",
+        **having(("pinned",), name=STRING, visibility={"const": "veiled"}, status=STRING, pinned=BOOLEAN),
+    }
     in_public = {view.key: parts[view.key] for view in public.PUBLIC_PART_VIEWS}
 
     def page(place: str, event: str, board: str) -> Schema:
@@ -176,7 +191,7 @@ def _replies() -> dict[str, Schema]:
     )
     return {
         "Accepted": having(
-            ("head",),
+            ("head", "notice"),
             ok=yes,
             seq=INTEGER,
             id=STRING,
@@ -184,6 +199,7 @@ def _replies() -> dict[str, Schema]:
             events=array(ref("Event")),
             board=ref("Board"),
             head=STRING,
+            notice=STRING,
         ),
         "AcceptedInPublic": having(
             ok=yes, version=INTEGER, text=STRING, events=array(ref("PublicEvent")), board=ref("PublicBoard")
