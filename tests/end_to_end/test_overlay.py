@@ -81,10 +81,10 @@ def test_an_ending_has_its_moment_and_an_undo_rewinds_it(stream):
         ("fudge It 1", "roll It +4", "The last tick"),
         ("fudge It 1 veiled", "roll It +4", "Time runs out"),  # The skull would tell its kind.
         ("pool It 1", "roll It 6", "Time runs out"),
-        ("clock It 4", "tick It 4", "Complete"),
+        ("clock It 4", "tick It 4", "It comes to pass"),
     ]:
         stream.do(start, end)
-        expect(stream.transition).to_have_text(f"{title}It")
+        expect(stream.card).to_have_text(f"{title}It")
         stream.do("undo")
         assert (stream.each("data-moment"), stream.each("data-status")) == ([], ["running"])
         assert stream.each("data-motion") == ["backward"]
@@ -94,14 +94,14 @@ def test_an_ending_has_its_moment_and_an_undo_rewinds_it(stream):
 
 def test_each_ending_gets_a_card_and_only_its_own_countdown_cuts_it_short(stream):
     stream.stop_the_clock()
-    stream.do("fudge Venom 1 -4", "countdown Other 9", "clock Alarm 1", "clock Bell 1", "goal Vault d4")
+    stream.do("fudge Venom 1 -4", "countdown Other 9", "clock Alarm 1", "clock Bell 1", "clock Vault 3")
     stream.open()
     stream.do("advance", "tick Alarm", "tick Bell", "tick Vault 3", "clear Other", "hide Bell")
-    assert stream.transition.text_content() == "The last tickVenom"
+    assert stream.card.text_content() == "The last tickVenom"
     stream.page.clock.run_for(5000)
-    assert stream.transition.text_content() == "CompleteAlarm · Vault"
+    assert stream.card.text_content() == "It comes to passAlarm · Vault"
     stream.do("veil Alarm")
-    assert stream.transition.text_content() == "CompleteVault"
+    assert stream.card.text_content() == "It comes to passVault"
     stream.page.clock.run_for(5000)
     assert stream.each("data-moment") == []
 
@@ -119,7 +119,7 @@ def test_a_kind_with_no_art_is_drawn_from_its_gauges_and_its_ending_has_a_card(s
     assert (stream.each("data-moment"), stream.each("data-face")) == ([], [])
     ending = {"type": "new", "name": "Ship", "status": "constructor", "ended": True}
     feed.send([tracker("Ship", *gauges, status="constructor")], ending)
-    assert stream.transition.text_content() == "constructorShip"
+    assert stream.card.text_content() == "constructorShip"
 
 
 def test_a_renamed_countdown_keeps_its_plate(stream):
@@ -181,11 +181,10 @@ def test_nothing_is_clipped_however_much_is_on_the_board(stream):
     starts = ["scene {} d12", "fudge {} 1000", "pool {} 100", "countdown {} 1000", "clock {} 24"]
     stream.do(*TIDES, "set doom 100", "fear start 12", f"hand of doom hinder {'Deep water. ' * 166}")
     stream.do(*(start.format(f'"{name}"') for start, name in zip(starts, names, strict=True)))
-    stream.page.emulate_media(reduced_motion="reduce")
     for count, doom, corner in ((12, 100, "top-left"), (40, 1_000_000, "bottom-right")):
         present = len(stream.service.board(stream.table)["countdowns"])
         stream.do(*(f"clock Clock{index} 1000" for index in range(present, count)), f"set doom {doom}")
-        stream.open(f"corner={corner}&scale=1.5")
+        stream.open(f"corner={corner}&scale=1.5&motion=off")
         stream.do(f"note {'鐘が鳴る。' * 400} public=true")
         assert stream.page.locator(".countdown h2").all_text_contents()[:5] == names
         assert (len(stream.each("data-name")), stream.numerals()["doom"]) == (count, doom)
@@ -224,15 +223,14 @@ def test_a_long_caption_is_paged_and_neither_covers_a_card_nor_moves_a_plate(str
     places = "all => all.map(slot => slot.style.cssText + slot.parentNode.style.cssText)"
     at_the_end = "words => words.scrollTop + words.clientHeight > words.scrollHeight - 5"
     stream.page.set_viewport_size({"width": 854, "height": 480})
-    stream.page.emulate_media(reduced_motion="reduce")
     stream.stop_the_clock()
     stream.do(*TIDES, "gain doom 9", "clock A 4", "clock B 4", "clock C 4")
-    stream.open(f"corner={corner}")
+    stream.open(f"corner={corner}&motion=off")
     stream.do("tick A 4")
     before = stream.page.locator(".slot").evaluate_all(places)
     stream.do(f"note {'The water rises. ' * 30} public=true")
     assert stream.page.locator(".slot").evaluate_all(places) == before
-    assert (stream.each("data-moment"), stream.page.evaluate(SPILLS, "#caption, .band, .crest")) == (["complete"], [])
+    assert (stream.each("data-moment"), stream.page.evaluate(SPILLS, "#caption, .band, .crest")) == (["filled"], [])
     words = stream.caption.locator("span")
     assert not words.evaluate(at_the_end)
     stream.page.clock.run_for(33_000)
@@ -253,11 +251,14 @@ def test_news_moves_and_then_all_is_still_and_a_reload_replays_nothing(stream):
     assert (stream.moved(), stream.each("data-moment"), stream.caption.text_content()) == (0, [], "")
 
 
-def test_reduced_motion_tells_everything_and_moves_nothing(stream):
+def test_the_link_and_not_the_computer_decides_whether_things_move(stream):
     stream.page.emulate_media(reduced_motion="reduce")
-    stream.open("hold=600")
+    stream.open()
+    stream.do("clock Alarm 1", "tick Alarm")
+    assert stream.moved()
+    stream.open("hold=600&motion=off")
     stream.do(*TIDES, "gain doom 9", "pool Fuse 2", "roll Fuse 6 1", "undo", "fudge Dying 1", "roll Dying ++++")
-    expect(stream.transition).to_contain_text("Dying")
+    expect(stream.card).to_contain_text("Dying")
     expect(stream.caption).to_have_css("opacity", "1")
     assert stream.moved() == 0
 
@@ -337,11 +338,11 @@ def test_the_page_is_transparent(stream):
     ("query", "pools", "names", "captioned", "moments"),
     [
         ("show=pools", ["fear"], [], False, []),
-        ("show=countdowns", [], ["Straße Café", "Alarm"], False, ["complete"]),
+        ("show=countdowns", [], ["Straße Café", "Alarm"], False, ["filled"]),
         ("show=captions", [], [], True, []),
         ("countdown=STRASSE+cafe%CC%81", [], ["Straße Café"], False, []),
         ("moments=off", ["fear"], ["Straße Café", "Alarm"], True, []),
-        ("show=x&corner=x&scale=-1&theme=x&countdown=", ["fear"], ["Straße Café", "Alarm"], True, ["complete"]),
+        ("show=x&corner=x&scale=-1&theme=x&countdown=", ["fear"], ["Straße Café", "Alarm"], True, ["filled"]),
     ],
 )
 def test_the_address_picks_what_is_shown(stream, query, pools, names, captioned, moments):

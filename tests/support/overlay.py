@@ -47,7 +47,7 @@ class Stream:
 
     def __init__(self, service, page):
         self.service, self.page, self.table = service, page, uuid.uuid4().hex
-        self.caption, self.transition = page.locator("#caption"), page.locator("[data-moment]")
+        self.caption, self.card = page.locator("#caption"), page.locator("[data-moment]")
 
     def do(self, *lines):
         self.service.do(*lines, table=self.table)
@@ -92,8 +92,8 @@ class Stream:
 class Feed:
     """Stands in for the service's WebSocket, for kinds that it does not have and connections that it would not drop."""
 
-    def __init__(self, stream, query="", awaiting="data-version"):
-        self._stream, self._sockets, self._awaiting = stream, [], awaiting
+    def __init__(self, stream, query=""):
+        self._stream, self._sockets = stream, []
         self.board = stream.service.board(stream.table, token=None)
         stream.page.route_web_socket("**/live", self._greet)
         stream.page.goto(f"{stream.service.url}/overlay/{stream.table}?{query}")
@@ -120,7 +120,7 @@ class Feed:
         self.board = {**self.board, "version": self.board["version"] + 1, "countdowns": countdowns}
 
     def _arrived(self):
-        expect(self._stream.page.locator("html")).to_have_attribute(self._awaiting, str(self.board["version"]))
+        expect(self._stream.page.locator("html")).to_have_attribute("data-version", str(self.board["version"]))
 
 
 def tracker(name, *gauges, status="running"):

@@ -11,7 +11,10 @@ from starlette.routing import Route
 from doomclock.adapters.inbound.http.access import site, table_of
 
 # Nothing else is copied from the address, so a token pasted there cannot end up in the file.
-OPTIONS = ("show", "countdown", "corner", "scale", "theme", "hold", "moments", "grace", "sound")
+OPTIONS = (
+    *("show", "countdown", "group", "unpinned", "layout", "corner", "scale", "theme"),
+    *("hold", "moments", "motion", "grace", "sound"),
+)
 
 # It goes to the overlay and does not frame it, because OBS applies a source's custom CSS to the top page alone.
 _PAGE = Template("""\

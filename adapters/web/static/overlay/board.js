@@ -22,7 +22,12 @@ export function showPlates(plates, stands) {
     return slot;
   };
   const known = new Set(slots.values());
-  slots = new Map(plates.map(({ key, was = key, art }) => [key, take(was) ?? mount(art())]));
+  slots = new Map(plates.map(({ key, was = key, art, earlier }) => [key, take(was) ?? mount(art(), earlier)]));
+  for (const { key, joined, parted = false, leaving = false } of plates) {
+    const { element } = Object.assign(slots.get(key), { joined });
+    element.classList.toggle("parted", parted);
+    element.classList.toggle("leaving", leaving);
+  }
   for (const slot of before.values()) leave(slot);
   const changed = plates.filter(({ key, state, events }) => update(slots.get(key), state, events ?? [], stands));
   fit(changed.map(({ key }) => slots.get(key)));
@@ -30,8 +35,13 @@ export function showPlates(plates, stands) {
   for (const slot of slots.values()) if (!known.has(slot)) arrive(slot);
 }
 
-function mount({ element: plate, show }) {
+/** A countdown that was already in play is first drawn as it was `earlier`, so that its move is seen. */
+function mount({ element: plate, show }, earlier) {
   const element = board.appendChild(html("div", { class: "slot" }, plate));
+  if (earlier) {
+    show(earlier, []);
+    for (const animation of plate.getAnimations({ subtree: true })) animation.finish();
+  }
   resizes.observe(element);
   return { element, plate, show, events: [] };
 }
@@ -67,11 +77,17 @@ function place() {
   const elements = [...slots.values()].map(({ element }) => element);
   if (!elements.length) return;
   const width = elements[0].offsetWidth;
-  const heights = elements.map((element) => element.offsetHeight);
-  const { scale, places } = arrange(heights, width, room.getBoundingClientRect());
+  const runs = [];
+  for (const { element, joined } of slots.values()) joined ? runs.at(-1).push(element) : runs.push([element]);
+  const heights = runs.map((run) => run.map((element) => element.offsetHeight));
+  const totals = heights.map((run) => run.reduce((sum, height) => sum + height));
+  const { scale, places } = arrange(totals, width, room.getBoundingClientRect());
   board.style.transform = `scale(${scale})`;
   places.forEach(({ column, offset }, index) => {
-    elements[index].style.setProperty("--x", `${column * width}px`);
-    elements[index].style.setProperty("--y", `${offset}px`);
+    runs[index].forEach(({ style }, within) => {
+      style.setProperty("--x", `${column * width}px`);
+      style.setProperty("--y", `${offset}px`);
+      offset += heights[index][within];
+    });
   });
 }

@@ -1,26 +1,33 @@
-// The overlay: one table's public board, drawn as it changes. It holds no token and no rule of any game.
+// The overlay: one table's public board, drawn as it changes. It holds no secret and no rule of any game.
 
 import { follow, tableOfPage } from "../shared/live.js";
+import { recount } from "../shared/timer-face.js";
 import { showPlates } from "./board.js";
 import { showCaption, withdrawCaption } from "./caption.js";
-import { withGrace } from "./grace.js";
 import { showMoments, withdrawMoments } from "./moment.js";
 import { cue } from "./motion.js";
 import { keepOf, withdrawn } from "./news.js";
-import { readOptions } from "./options.js";
+import { nameKey, readOptions } from "./options.js";
 import { platesOf } from "./plates.js";
 import { sound } from "./sound.js";
+import { following } from "./subject.js";
+import { unpinned } from "./unpinned.js";
 
 const options = readOptions(location.search);
 const root = document.documentElement;
+const subjectOf = following(options.only);
+const visits = unpinned(() => showPlates(platesOf(chosen, chosen, [], options, visits), () => true));
 let drawn = null;
-let heard = null;
+let chosen = null;
 
-Object.assign(root.dataset, { theme: options.theme, corner: options.corner, show: options.show });
+Object.assign(root.dataset, { theme: options.theme, corner: options.corner, show: options.show, layout: options.layout });
+root.toggleAttribute("data-calm", !options.motion);
 root.style.setProperty("--scale", options.scale);
 
 /** First takes down whatever is no longer true, and then tells the news. */
-function draw({ board, events, keep }) {
+function draw(board, events, frame) {
+  // After a new connection, anything said before may have been taken back unheard.
+  const keep = events.length ? keepOf(events) : -1;
   const before = drawn ?? board;
   const gone = withdrawn(before, board);
   const stands = ({ version, name }) => version <= keep && !gone.has(name);
@@ -28,9 +35,15 @@ function draw({ board, events, keep }) {
   withdrawCaption((event) => stands(event) && !gone.size);
   withdrawMoments(stands);
 
-  const news = events.filter(options.concerns);
+  const earlier = chosen;
+  chosen = choose(frame);
+  const named = new Set([...chosen.countdowns, ...(earlier?.countdowns ?? [])].map(({ name }) => name));
+  const everyOne = options.countdowns && !options.only && !options.group;
+  const news = events.filter((event) => ("name" in event ? everyOne || named.has(event.name) : options.pools));
   cue(events);
-  showPlates(platesOf(board, events, options), stands);
+  visits.hear(chosen.countdowns, events);
+  showPlates(platesOf(chosen, earlier ?? chosen, events, options, visits), stands);
+  recount();
   if (options.captions) showCaption(events, options.hold);
   if (options.moments) showMoments(news);
   if (options.sound) sound(news, before, board);
@@ -38,18 +51,23 @@ function draw({ board, events, keep }) {
   root.dataset.version = board.version;
 }
 
-const screen = options.grace ? withGrace(options.grace, draw) : { show: draw, dropHeld() {} };
+/** The board with only the countdowns that the link asks for. */
+function choose(frame) {
+  const only = options.only && subjectOf(frame);
+  const countdowns = frame.board.countdowns
+    .filter(({ name }) => options.countdowns && (!only || nameKey(name) === only))
+    .filter(({ group }) => !options.group || nameKey(group ?? "") === options.group)
+    .map((countdown) => (options.unpinned ? { ...countdown, pinned: true } : countdown));
+  return { ...frame.board, countdowns };
+}
+
+// Only a viewer's token is used, so that no link can put the GM's board on air.
+const token = new URLSearchParams(location.hash.slice(1)).get("token");
 
 follow(tableOfPage(), {
-  onBoard(board, events) {
-    // After a new connection or a skipped frame, anything said before may have been taken back unheard.
-    const unbroken = events.length && board.version === heard + 1;
-    heard = board.version;
-    screen.show({ board, events, keep: unbroken ? keepOf(events) : -1 });
-  },
+  token: token?.startsWith("viewer-") ? token : null,
+  query: options.grace ? { grace: options.grace } : {},
+  onBoard: draw,
   // While the service is away, the audience keeps the last picture and sees no error.
-  onStatus(status) {
-    if (status !== "live") screen.dropHeld();
-    root.dataset.link = status;
-  },
+  onStatus: (status) => (root.dataset.link = status),
 });

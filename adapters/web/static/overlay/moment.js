@@ -1,9 +1,11 @@
 // The few events that stop the show: a title card across the screen, gone again in five seconds. Each waits its turn.
 
 import { fitWords, html, times, write } from "./dom.js";
+import { dial } from "./parts/gauges.js";
 import { hourglass } from "./parts/hourglass.js";
 import { rays } from "./parts/rays.js";
 import { sigil } from "./parts/sigils.js";
+import { stopwatch } from "./parts/stopwatch.js";
 
 const SECONDS = 5;
 const SPARKS = 22;
@@ -18,6 +20,8 @@ const MOMENTS = new Map([
   ["fudge_expired", { title: "The last tick", crest: () => sigil("skull") }],
   ["expired", { title: "Time runs out", crest: () => hourglass().element }],
   ["complete", { title: "Complete", crest: () => sigil("star") }],
+  ["filled", { title: "It comes to pass", crest: () => crestOf(dial(), 8, 8) }],
+  ["timer_expired", { title: "Time is up", crest: () => crestOf(stopwatch(), 0) }],
   ["stabilised", { title: "Stabilised", crest: () => sigil("shield") }],
   ["sequence_expired", null], // An ability that is used up is no tragedy.
   ["halted", null],
@@ -29,8 +33,9 @@ let showing = [];
 let timer = null;
 
 /** The kind of card that an event deserves, if any. An ending of no known kind is titled with its status. */
-export function momentOf({ type, status, ended }) {
-  const kind = MOMENTS.has(type) ? type : ended && status;
+export function momentOf({ type, status, ended, tone }) {
+  // A full clock may be the villain's, so it is a triumph only if the event says so.
+  const kind = MOMENTS.has(type) ? type : ended && (status === "complete" && tone !== "good" ? "filled" : status);
   return MOMENTS.get(kind) === null ? null : kind;
 }
 
@@ -78,6 +83,11 @@ function titleCard(kind, light) {
     html("div", { class: "crest" }, light, ...times(SPARKS, spark), crest()),
     html("div", { class: "band" }, write(html("h1", { dir: "auto" }), title), html("p", { dir: "auto" })),
   );
+}
+
+function crestOf({ element, show }, ...reading) {
+  show(...reading);
+  return element;
 }
 
 /** Steps of the golden angle scatter them evenly, with no pattern to see. */

@@ -4,7 +4,7 @@
 import { rewinds } from "./news.js";
 
 const MOST_AT_ONCE = 24; // One `advance` may roll 200 countdowns, and tumbling them all would stall the stream.
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const calm = () => document.documentElement.hasAttribute("data-calm");
 const timers = new WeakMap();
 
 /** 1 as play goes on, −1 in a rewind, and 0 when nothing may move. */
@@ -12,7 +12,7 @@ export let direction = 0;
 
 export function cue(events) {
   const quiet = events.every(({ type }) => type === "corrected");
-  const still = calm.matches || quiet || events.length > MOST_AT_ONCE;
+  const still = calm() || quiet || events.length > MOST_AT_ONCE;
   direction = still ? 0 : rewinds(events) ? -1 : 1;
   document.documentElement.dataset.motion = ["backward", "still", "forward"][direction + 1];
 }
@@ -26,6 +26,13 @@ export function play(element, keyframes, duration, options = {}) {
 
 export function pop(element) {
   play(element, { transform: ["scale(1.45)", "none"], filter: ["brightness(1.8)", "none"] }, 700);
+}
+
+/** A timer's last seconds, which are no news, and so move whatever the latest board did. */
+export function beat(numerals, plate) {
+  if (calm()) return;
+  numerals.animate({ transform: ["scale(1.25)", "none"] }, { duration: 400, easing: "ease-out" });
+  plate.animate({ opacity: [1, 0] }, { duration: 400, easing: "ease-in", pseudoElement: "::after" });
 }
 
 /** Drops something onto the table from above, turning, with one bounce. */

@@ -4,6 +4,9 @@ const CHOICES = {
   show: ["all", "pools", "countdowns", "captions"],
   corner: ["top-left", "top-right", "bottom-left", "bottom-right"],
   theme: ["obsidian", "parchment", "neon"],
+  layout: ["plates", "slim"],
+  unpinned: ["moving", "always"],
+  motion: ["on", "off"],
   moments: ["on", "off"],
   sound: ["off", "on"],
 };
@@ -17,15 +20,18 @@ export function readOptions(search) {
     return value >= least && value <= most ? value : usual;
   };
 
-  const only = fold(query.get("countdown") ?? "");
-  const show = only ? "countdowns" : choice("show");
+  const only = nameKey(query.get("countdown") ?? "");
+  const group = nameKey(query.get("group") ?? "");
+  const show = only || group ? "countdowns" : choice("show");
   const shows = (part) => show === "all" || show === part;
-  const wants = ({ name }) => shows("countdowns") && (!only || fold(name) === only);
 
   return {
     show,
     corner: choice("corner"),
     theme: choice("theme"),
+    layout: choice("layout"),
+    motion: choice("motion") === "on",
+    unpinned: Boolean(only) || choice("unpinned") === "always",
     scale: number("scale", 0.25, 8, 1),
     hold: number("hold", 1, 86400, 8),
     grace: Math.min(number("grace", 0, Infinity, 0), LONGEST_GRACE),
@@ -33,13 +39,14 @@ export function readOptions(search) {
     moments: choice("moments") === "on",
     captions: shows("captions"),
     pools: shows("pools"),
-    wants,
-    concerns: (event) => ("name" in event ? wants(event) : shows("pools")),
+    countdowns: shows("countdowns"),
+    only,
+    group,
   };
 }
 
-/** The form in which two spellings of one name are equal, as `fold` in domain/values.py has it. */
-function fold(name) {
+/** The form in which two spellings of one name are equal, as `name_key` in domain/kernel/values.py has it. */
+export function nameKey(name) {
   return name
     .normalize("NFKC")
     .toLowerCase()

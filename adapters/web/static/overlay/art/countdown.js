@@ -1,6 +1,7 @@
 // What every countdown's plate shares: its name, a line of detail, its status unless it is running, and a mark
 // on a roll that was typed in.
 
+import { cssColour } from "../../shared/colours.js";
 import { html, write } from "../dom.js";
 import { pop } from "../motion.js";
 import { joined } from "../parts/words.js";
@@ -25,6 +26,8 @@ export function framed(kind, { emblem, gauge = "", aside = "", show }) {
     show(countdown, events) {
       if (countdown.status !== element.dataset.status) pop(status);
       Object.assign(element.dataset, { name: countdown.name, status: countdown.status });
+      element.style.setProperty("--tint", cssColour(countdown.colour));
+      element.toggleAttribute("data-colour", Boolean(countdown.colour));
       write(name, countdown.name);
       write(detail, joined(countdown.owner !== countdown.name && countdown.owner, show(countdown, events)));
       physical.textContent = events.some((event) => event.physical) ? "Physical dice" : "";

@@ -2,6 +2,7 @@
 
 import { drawing, html, svg, times, write } from "../dom.js";
 import { pop } from "../motion.js";
+import { wedge } from "./wedge.js";
 
 const MOST_SEGMENTS = 24; // More would blur together on a stream, so the gauge turns smooth.
 
@@ -18,10 +19,11 @@ export function track() {
 /** A circle of segments, filling clockwise from the top. */
 export function dial(...hub) {
   const spokes = svg("g", { class: "spokes" });
+  const filled = wedge(43, 800);
   const element = drawing(
     "dial",
     svg("circle", { class: "well", r: 43 }),
-    svg("circle", { class: "filled", r: 21.5, pathLength: 1, transform: "rotate(-90)" }),
+    filled.element,
     svg("circle", { class: "gloss", r: 43 }),
     spokes,
     svg("circle", { class: "rim", r: 46 }),
@@ -31,7 +33,7 @@ export function dial(...hub) {
     const spoke = (index) => svg("line", { y2: -44, transform: `rotate(${(360 * index) / most})` });
     spokes.replaceChildren(...times(most > MOST_SEGMENTS ? 0 : most, spoke));
     spokes.setAttribute("stroke-width", most > 12 ? 1.8 : 3.2);
-    element.style.setProperty("--full", value / most);
+    filled.show(value / most);
   }
   return { element, show };
 }
