@@ -30,7 +30,7 @@ def sentence(event: Event, by: str | None, physical: bool | None, among: Events)
     if isinstance(event, Cleared) and any(isinstance(other, SessionEnded) for other in among[-2:]):
         return ""
     text = VOICES[type(event)].tell(event, by)
-    return f"{text} Physical dice, typed in." if physical else text
+    return f"{text} Rolled at the table." if physical else text
 
 
 def joined(events: Iterable[EventJson]) -> str:

@@ -8,6 +8,7 @@ from doomclock.domain.aggregate.set_pieces import Cued
 from doomclock.domain.kernel.countdown import Ended, Started, Sweep
 from doomclock.domain.kernel.fields import marked
 from doomclock.domain.kernel.messages import Event, Events
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import PAUSED, Countdown, TableState
 from doomclock.domain.kernel.values import listed
 from doomclock.domain.log.record import command_of
@@ -67,7 +68,7 @@ def retold(events: Events, by: str | None) -> str:
 
 def _amended_sentence(event: Event, by: str | None, among: Events) -> str:
     if isinstance(event, Cued):
-        return f'An amendment sends no cue, so "{event.label}" is not sent.'
+        return f'The cue "{event.label}" is not sent.'
     return sentence(event, by, _physical(event), among) or VOICES[type(event)].aside(event, TableState())
 
 
@@ -80,14 +81,17 @@ def _sentence(happening: Happening, physical: bool | None, transition: Transitio
     if transition.subject:
         return f"{'Undone' if isinstance(event, Undone) else 'Redone'}: {text(transition.subject)}"
     said, aside = sentence(event, by, physical, transition.record.events), VOICES[type(event)].aside(event, before)
-    aside = _mending(event, transition) if isinstance(event, Amended) else _concealment(event) or aside
-    return f"{said} {aside}".strip()
+    aside = _mending(event, transition) if isinstance(event, Amended) else aside
+    return " ".join(filter(None, (said, aside, _concealment(event))))
 
 
 def _passed_by(transition: Transition) -> str:
     """The paused countdowns that a command such as `advance` would otherwise have moved."""
     paused = [each for each in transition.before.countdowns.values() if each.status in PAUSED]
-    if not paused or not isinstance(command := command_of(transition.record), Sweep):
+    try:
+        if not paused or not isinstance(command := command_of(transition.record), Sweep):
+            return ""
+    except Refused:  # Events can be shown even if a later release wrote their command.
         return ""
     movable = (each for each in paused if type(command) in mechanic_of(each).lifecycle_of(each).commands)
     names = [each.name for each in movable if command.reaches(each)]
@@ -99,6 +103,8 @@ def _mending(amended: Amended, transition: Transition) -> str:
     said = [retold(tuple(event for event in first.events if isinstance(event, Event)), first.by or None)]
     if changed := len(later) - len(amended.dropped):
         said.append(f"That changes the outcome of {count(changed, 'later command')}.")
+    cues = (event for revision in later for event in revision.events if isinstance(event, Cued))
+    said += dict.fromkeys(retold((cue,), None) for cue in cues)
     if dropped := [str(each.seq) for each in amended.dropped]:
         more = [f"{len(dropped) - _DROPPED_LISTED:,} more"] if len(dropped) > _DROPPED_LISTED else []
         said.append(f"Left out: record{'s' * (len(dropped) > 1)} {listed([*dropped[:_DROPPED_LISTED], *more])}.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from doomclock.domain.kernel.countdown import Roll, Tick
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.fudge import (
     FUDGE,
     Fudge,
@@ -25,12 +26,10 @@ from doomclock.projections.presentation.view import KindView
 def tell(event: FudgeEvent, _: str | None) -> str:
     match event:
         case FudgeStarted():
-            pace = f"a roll each {event.every}, ticking on {signed(event.threshold)} or more"
-            return f"{event.name} starts counting: {count(event.limit, 'tick')} to go, with {pace}."
+            return f"{event.name} starts counting, with {count(event.limit, 'tick')} to go."
         case FudgeRolled():
-            faces = f" ({' '.join('−0+'[face + 1] for face in event.faces)})" if event.faces else ""
             outcome = "ticks to" if event.moved else "holds at"
-            return f"The dice fall {signed(event.total)}{faces}: {event.name} {outcome} {event.ticks} of {event.limit}."
+            return f"The dice fall {signed(event.total)}: {event.name} {outcome} {event.ticks} of {event.limit}."
         case FudgeTicked():
             outcome = "ticks to" if event.moved > 0 else "eases back to" if event.moved else "holds at"
             return f"{event.name} {outcome} {event.ticks} of {event.limit}."
@@ -40,6 +39,15 @@ def tell(event: FudgeEvent, _: str | None) -> str:
             return f"{event.name} now takes {count(event.limit, 'tick')}, with {event.limit - event.ticks:,} to go."
         case FudgeExpired():
             return f"The last tick falls: {event.name} has run its course."
+
+
+def aside(event: FudgeEvent, _: TableState) -> str:
+    match event:
+        case FudgeStarted():
+            return f"It rolls each {event.every}, and ticks on {signed(event.threshold)} or more."
+        case FudgeRolled(faces=tuple(faces)):
+            return f"They show {' '.join('−0+'[face + 1] for face in faces)}."
+    return ""
 
 
 def describe(fudge: Fudge) -> str:
@@ -77,6 +85,7 @@ def settings(name: str, rolls: int) -> Iterator[list[StartFudge]]:
 VIEW = KindView(
     mechanic=FUDGE,
     tell=tell,
+    aside=aside,
     mark=plain.marks_ending_as("bad"),
     overrides=overrides,
     meters=lambda fudge: (Meter("Ticks", fudge.ticks, fudge.limit),),

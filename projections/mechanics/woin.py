@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import comb
 
 from doomclock.domain.kernel.countdown import Roll, Tick
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.kernel.values import listed
 from doomclock.domain.mechanics.woin import (
     POOL,
@@ -22,7 +23,7 @@ from doomclock.domain.mechanics.woin import (
 from doomclock.projections.presentation import plain
 from doomclock.projections.presentation.chance import Chance, Chances, Outcomes
 from doomclock.projections.presentation.elements import Button, Meter, Override
-from doomclock.projections.presentation.phrases import at_stage, count
+from doomclock.projections.presentation.phrases import at_stage, capitalised, count
 from doomclock.projections.presentation.view import KindView
 
 _FACES_TOLD = 12
@@ -32,17 +33,19 @@ _HANDFUL = 20
 def tell(event: PoolEvent, _: str | None) -> str:
     match event:
         case PoolStarted():
-            return f"{event.name} starts with {event.dice}d6, rolled each {event.every}: {_losing(event.speed)}."
+            return f"{event.name} starts with {_dice(event.dice)}, rolled each {event.every}."
         case PoolRolled():
             faces = " ".join(map(str, event.faces)) if len(event.faces) <= _FACES_TOLD else f"{len(event.faces)}d6"
             outcome = (
-                f"loses {_dice(-event.moved)}, leaving {event.dice}"
+                f"loses {_dice(-event.moved)}, leaving {event.dice or 'none'}"
                 if event.moved
                 else f"keeps its {_dice(event.dice)}"
             )
             return f"{event.name} rolls {faces} and {outcome}."
+        case PoolTicked() if event.moved < 0:
+            return f"{event.name} loses {_dice(-event.moved)}, leaving {event.dice or 'none'}."
         case PoolTicked():
-            return f"{event.name} {'now has' if event.moved else 'still has'} {_dice(event.dice)}."
+            return f"{event.name} {'is back to' if event.moved else 'keeps its'} {_dice(event.dice)}."
         case PoolReplenished():
             return f"{event.name} is replenished with {_dice(event.moved)}, and has {event.dice}."
         case PoolExpired():
@@ -55,6 +58,10 @@ def _dice(number: int) -> str:
 
 def _losing(speed: Speed) -> str:
     return f"every {listed(range(REMOVED_FROM[speed], 7), 'or')} is removed"
+
+
+def aside(event: PoolEvent, _: TableState) -> str:
+    return f"{capitalised(_losing(event.speed))}." if isinstance(event, PoolStarted) else ""
 
 
 def describe(pool: Pool) -> str:
@@ -88,6 +95,7 @@ def settings(name: str, _: int) -> Iterator[list[StartPool]]:
 VIEW = KindView(
     mechanic=POOL,
     tell=tell,
+    aside=aside,
     mark=plain.marks_ending_as("bad"),
     overrides=overrides,
     meters=lambda pool: (Meter("Dice", pool.dice, pool.size),),

@@ -37,7 +37,7 @@ def test_it_plays_hides_undoes_audits_and_has_odds(python):
     replies = [
         json.loads(line) for line in python("doomclock", "play", "-", "--json", input="\n".join(game)).splitlines()
     ]
-    assert replies[1]["text"] == "Torch: usage rolled (faces 2, sides 20, die 12). Physical dice, typed in."
+    assert replies[1]["text"] == "Torch: usage rolled (faces 2, sides 20, die 12). Rolled at the table."
     (torch,) = json.loads(python("doomclock", "board", "--public", "--json"))["countdowns"]
     assert (torch["name"], torch["die"], torch["gauges"][0]["value"]) == ("Torch", 12, 12)
     report = json.loads(python("doomclock", "audit", "--json"))

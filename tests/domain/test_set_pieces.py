@@ -3,6 +3,8 @@ import json
 import pytest
 
 from doomclock.domain.kernel.principal import Principal
+from doomclock.projections.controls.rehearsal import certain_refusal
+from tests.support.given import given
 from tests.support.table import Consumer
 
 AMBUSH = ("fear start 1", "prepare Ambush clock Guards 4", "prepare Ambush fear gain 2")
@@ -136,3 +138,47 @@ def test_each_edit_of_a_piece_is_one_record_and_keeps_its_links(table_after):
     table.do("undo")
     table.do("undo")
     assert kept() == ([("goal", "Ash"), ("fear_gain", None), ("cue", None)], 1)
+
+
+def test_a_link_follows_a_stage_to_its_new_label_and_a_new_label_alone_sets_nothing_off(table_after):
+    table = table_after("clock Alarm 4", "stage Alarm 2 Steps", "prepare P cue Lights", "when Alarm Steps P")
+    assert table.do("stage Alarm 2 Boots")["board"]["prepared"][0]["links"] == [{"name": "Alarm", "what": "Boots"}]
+    assert "cued" in types(table.do("tick Alarm 2")["events"])
+    assert types(table.do("stage Alarm 2 Shouts")["events"]) == ["stage_set", "stage_reached"]
+    assert table.audit().faults == []
+
+
+def test_a_link_stays_with_a_label_that_another_stage_still_has(table_after):
+    table = table_after("clock A 4", "stage A 1 Steps", "stage A 3 Steps", "prepare P cue Lights", "when A Steps P")
+    assert table.do("stage A 1 Boots")["board"]["prepared"][0]["links"] == [{"name": "A", "what": "Steps"}]
+
+
+def test_a_link_that_cannot_fire_says_why(table_after):
+    table = table_after("clock A 4", "stage A 2 Steps", "prepare P cue Lights", "when A Steps P")
+    lines = ("tick A", "halt A", "clear A", "clock A 6", "stage A 5 steps", "clear A")
+    lines += ("prepare Q clock A 4", "prepare Q stage A 1 Steps")
+    off, no_stage = '"A" is not on the board.', '"A" has no stage "Steps".'
+    said = [table.do(line)["board"]["prepared"][0]["links"][0].get("dead") for line in lines]
+    assert said == [None, '"A" has ended.', off, no_stage, None, off, no_stage, None]
+
+
+@pytest.mark.parametrize("amendment", ["amend 4 tick Alarm 4", "amend 4 tick Alarm 3"])
+def test_an_amendment_says_that_its_cue_is_not_sent(table_after, amendment):
+    table = table_after("clock Alarm 4", "prepare P cue Lights", "when Alarm ends P", "tick Alarm", "tick Alarm")
+    said = table.do(amendment.replace(" tick", " drop tick"))["text"]
+    assert ('The cue "Lights" is not sent.' in said, "Cue:" in said) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("commands", "refusal"),
+    [
+        (["roll Fuse", "tick Ghost"], 'Command 2 of "P": No countdown is called "Ghost"'),
+        (["advance", "clock Alarm 4", "fear spend"], 'Command 3 of "P": Fear has not been started'),
+        (["roll Fuse", "rename Fuse Wick", "tick Wick"], ""),
+        (["roll Fuse", "pool Fuse 4"], ""),  # The roll may free the name.
+        (["countdown Siege 1d6", "tick Siege"], ""),
+    ],
+)
+def test_a_refusal_is_certain_only_if_no_roll_can_avert_it(commands, refusal):
+    found = certain_refusal(given("pool Fuse 1", *(f"prepare P {each}" for each in commands)).table, "p")
+    assert (found.startswith(refusal), bool(found)) == (True, bool(refusal))

@@ -1,3 +1,5 @@
+import pytest
+
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.projections.boards import gm
@@ -23,3 +25,26 @@ def test_the_gm_alone_is_told_of_a_hidden_lock_that_a_player_walked_through():
 def test_the_gm_is_told_when_a_roll_with_fear_earns_none():
     unearned, _, earned = play(["action failure fear", "fear start 2", "action failure fear"])
     assert ["`fear start`" in reply["text"] for reply in (unearned, earned)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("lines", "tone"),
+    [
+        (["clock X 1", "tick X"], "plain"),
+        (["countdown X 1 progress", "tick X"], "plain"),
+        (["goal X d4", "tick X 3"], "good"),
+        (["goal X d4 veiled", "tick X 3"], "plain"),
+        (["scene X d4", "tick X 3 dread"], "bad"),
+        (["fudge X 1", "tick X"], "bad"),
+        (["fudge X 1", "stabilise X"], "good"),
+        (["fudge X 1", "halt X"], "plain"),
+    ],
+)
+def test_an_ending_takes_a_side_only_if_its_rules_do(table_after, lines, tone):
+    assert table_after(*lines).aired()[-1]["tone"] == tone
+
+
+def test_housekeeping_has_a_sentence_for_the_gm_and_no_caption(table_after):
+    table = table_after("clock A 4", "clock B 4")
+    assert table.do("edit B colour=red before=A")["text"] == "B is red. B goes before A."
+    assert {event["text"] for event in table.aired()} == {""}

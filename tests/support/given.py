@@ -1,13 +1,14 @@
 """Tests of the rules, in the game's words: given these commands, when this one, then these events or that refusal."""
 
+from datetime import timedelta
 from functools import reduce
 
 import pytest
 
 from doomclock import Refused
 from doomclock.adapters.inbound.language.parse import parse
-from doomclock.domain.aggregate.table import decide, evolve
-from doomclock.domain.kernel.context import Context
+from doomclock.domain.aggregate.table import decide, evolve, next_due
+from doomclock.domain.kernel.context import EPOCH, Context
 from doomclock.domain.kernel.dice import Dice
 from doomclock.domain.kernel.fields import same_outcome
 from doomclock.domain.kernel.state import TableState
@@ -17,16 +18,26 @@ SECRET = "ab" * 32
 
 
 class Given:
-    def __init__(self, table, base):
-        self.table, self.base = table, base
+    def __init__(self, table, base, now=EPOCH):
+        self.table, self.base, self.now = table, base, now
 
     def decide(self, line):
-        return decide(self.table, parse(line).command, Context(Dice(SECRET, self.base)))
+        command = parse(line).command if isinstance(line, str) else line
+        return decide(self.table, command, Context(Dice(SECRET, self.base), self.now))
+
+    def later(self, seconds):
+        """The same table, so much later, with nothing recorded meanwhile."""
+        return Given(self.table, self.base, self.now + timedelta(seconds=seconds))
+
+    def due_in(self):
+        """The seconds until something next falls due, or None."""
+        due = next_due(self.table, self.now)
+        return due and (due[0] - self.now).total_seconds()
 
     def after(self, *lines):
         played = self
         for line in lines:
-            played = Given(reduce(evolve, played.decide(line), played.table), played.base + 1)
+            played = Given(reduce(evolve, played.decide(line), played.table), played.base + 1, self.now)
         return played
 
     def when(self, line):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.kernel.messages import Command, Event
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.daggerheart import countdown as dh
 from doomclock.domain.mechanics.daggerheart import fear as fr
 from doomclock.domain.mechanics.daggerheart.action import Action
@@ -21,8 +22,7 @@ def tell(event: dh.DaggerheartEvent, _: str | None) -> str:
     match event:
         case dh.CountdownStarted():
             rolled = "a rolled " if event.faces else ""
-            sort = _sort(event.pace, event.loop, event.shift)
-            return f"{event.name} starts at {rolled}{event.start}, as a {sort}."
+            return f"{event.name} starts counting down from {rolled}{event.start}."
         case dh.CountdownMoved():
             outcome = "falls to" if event.moved < 0 else "climbs back to" if event.moved else "holds at"
             return f"{event.name} {outcome} {event.value}."
@@ -36,6 +36,10 @@ def tell(event: dh.DaggerheartEvent, _: str | None) -> str:
 
 def _sort(pace: str, loop: bool, shift: int) -> str:
     return f"{pace.replace('_', '-')} countdown{f', {_LOOPS[shift]}' if loop else ''}"
+
+
+def aside(event: dh.DaggerheartEvent, _: TableState) -> str:
+    return f"It is a {_sort(event.pace, event.loop, event.shift)}." if isinstance(event, dh.CountdownStarted) else ""
 
 
 def mark(event: dh.DaggerheartEvent) -> Mark | None:
@@ -97,6 +101,7 @@ def _totals(dice: str) -> dict[int, float]:
 VIEW = KindView(
     mechanic=dh.COUNTDOWN,
     tell=tell,
+    aside=aside,
     mark=mark,
     meters=lambda countdown: (Meter("Count", countdown.value, countdown.start),),
     describe=describe,
