@@ -15,7 +15,7 @@ from doomclock.domain.kernel.values import MAX_DICE
 from doomclock.projections.odds.chances import Estimates
 from doomclock.projections.odds.countdown import running_by_chance
 
-PATIENCE = 4.0  # After this no further countdown is begun. The rest are `pending`, and asking again carries on.
+TIMEOUT = 4.0  # After this no further countdown is begun. The rest are `pending`, and asking again carries on.
 
 
 async def odds(request: Request) -> Response:
@@ -28,7 +28,7 @@ async def odds(request: Request) -> Response:
 
 
 async def _work_out(request: Request, dice: int | None) -> dict[str, object]:
-    worker, give_up = _worker(request), time.monotonic() + PATIENCE
+    worker, give_up = _worker(request), time.monotonic() + TIMEOUT
     history = await site(request).service.queries.history(table_of(request))
     seq = history.log.seq  # Play goes on while the odds are worked out.
     table, estimates = await history.state(seq), Estimates(await recent_events(history, seq))

@@ -74,7 +74,7 @@ class OddsWorker:
         for _ in range(2):
             try:
                 # Spawned, since a fork would inherit the service's sockets and its open database.
-                self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
+                self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _initialise)
                 return await asyncio.wrap_future(await asyncio.to_thread(self._pool.submit, _in_time, job))
             except (BrokenExecutor, OSError):
                 self._pool = None
@@ -82,8 +82,9 @@ class OddsWorker:
 
 
 def _question(countdown: Countdown, chances: Chances) -> object:
-    """Countdowns that differ only in name, visibility or whose dice they roll have the same odds."""
-    return (replace(countdown, name="", visibility="public", origin=0, rolls=0, highest_nth=0), *chances.items())
+    """The cache key, which leaves out the fields that have no bearing on the odds."""
+    plain = replace(countdown, name="", visibility="public", group=None, colour=None, memo=None, pinned=True)
+    return (replace(plain, origin=0, rolls=0, highest_nth=0), *chances.items())
 
 
 def _in_time(job: Callable[[], T]) -> T:
@@ -100,7 +101,7 @@ def _odds(countdown: Countdown, chances: Chances) -> Shown:
     return {**telling.show(found), "by_roll": found.by_roll[:_ROLLS_KEPT]}
 
 
-def _settle_in() -> None:
+def _initialise() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the service's to handle.
     if hasattr(os, "nice"):
         os.nice(5)
