@@ -75,4 +75,5 @@ def _diagram(lifecycle: Lifecycle) -> str:
 
 def _label(step: Step) -> str:
     verbs = ", ".join(command.verb() for command in step.commands)
-    return f"{verbs} (if {step.when.__name__.replace('_', ' ')})" if step.when else verbs
+    guard = step.when or step.only_if
+    return f"{verbs} (if {guard.__name__.replace('_', ' ')})" if guard else verbs

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ _ROLE: Schema = {"enum": list(ROLES)}
 _NUMBER: Schema = {"type": "number"}
 _BUTTONS = {"buttons": array(STRING), "cooldown": _NUMBER}
 _ADDRESSES: dict[str, Schema] = {"share": STRING, "share_address": {"type": ["string", "null"]}}
+_SETTINGS: dict[str, Schema] = {"grace": _NUMBER, "viewers": {"enum": ["invited", "anyone"]}}
 _ODDS = having(
     unit=STRING,
     mean={"type": ["number", "null"]},
@@ -36,6 +38,7 @@ _ODDS = having(
     summary=STRING,
 )
 _HAND = {"anyOf": [having(dice=INTEGER, chance=_NUMBER, summary=STRING), {"type": "null"}]}
+_TABLE_NAME = {**STRING, "pattern": "^[A-Za-z0-9_-]{1,64}$"}
 _TABLE = "/api/tables/{table}"
 
 
@@ -110,6 +113,11 @@ _SHAPES = {
     ("POST", "/api/share-address"): Shape(
         having(ok=_BOOLEAN, **_ADDRESSES), takes={"application/json": {"schema": having(address=STRING)}}
     ),
+    ("GET", f"{_TABLE}/settings"): Shape(having(**_SETTINGS)),
+    ("POST", f"{_TABLE}/settings"): Shape(
+        having(**_SETTINGS), takes={"application/json": {"schema": having(tuple(_SETTINGS), **_SETTINGS)}}
+    ),
+    ("GET", f"{_TABLE}/values/{{key}}"): Shape({}),
     ("GET", "/"): Shape(redirects=True),
     ("GET", "/api/tables"): Shape(having(tables=array(STRING))),
     ("GET", "/healthz"): Shape(having(ok=_BOOLEAN, store=STRING, nats=STRING, feed=STRING)),
@@ -129,14 +137,10 @@ def document() -> Schema:
                 paths.setdefault(route.path, {})[method.lower()] = _operation(route, method)
     paths[f"{_TABLE}/live"] = {"get": _LIVE}
     for path, item in paths.items():
-        if "{table}" in path:
+        if names := re.findall(r"{(\w+)}", path):
             item["parameters"] = [
-                {
-                    "name": "table",
-                    "in": "path",
-                    "required": True,
-                    "schema": {**STRING, "pattern": "^[A-Za-z0-9_-]{1,64}$"},
-                }
+                {"name": name, "in": "path", "required": True, "schema": _TABLE_NAME if name == "table" else STRING}
+                for name in names
             ]
     whole = {
         "openapi": "3.1.0",

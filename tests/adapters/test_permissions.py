@@ -64,7 +64,9 @@ def tokens(service):
 
 def ask(service, name, token, table="main"):
     method, path = name.split()
-    address = (path if path.startswith("/") else TABLE + path).format(table=table) + QUERIES.get(name, "")
+    address = (path if path.startswith("/") else TABLE + path).format(table=table, key="version") + QUERIES.get(
+        name, ""
+    )
     body = "gain doom 7" if name == "POST commands" and (token or "").startswith("button-") else BODIES.get(name)
     return service.http.request(method, address, content=body, headers=bearer(token))
 

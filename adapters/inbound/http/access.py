@@ -9,6 +9,7 @@ import msgspec
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
+from doomclock.adapters.application import settings
 from doomclock.adapters.application.deadlines import Deadlines
 from doomclock.adapters.application.seats import Seat
 from doomclock.adapters.application.service import Service
@@ -113,7 +114,16 @@ async def from_outside(connection: HTTPConnection) -> bool:
 
 async def may_watch(connection: HTTPConnection, principal: Principal) -> bool:
     """A table is closed to an outsider who has no seat, unless its GM has opened it."""
-    return principal != VIEWER or not await from_outside(connection)
+    if principal != VIEWER or not await from_outside(connection):
+        return True
+    try:
+        return "table" in connection.path_params and await _viewers(connection) == "anyone"
+    except Refused as refusal:
+        raise refusal.in_public() from None
+
+
+async def _viewers(connection: HTTPConnection) -> str:
+    return (await settings.load(site(connection).service.store, table_of(connection))).viewers
 
 
 def _peer(connection: HTTPConnection) -> str:
