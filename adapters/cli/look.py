@@ -1,16 +1,22 @@
 """`doomclock board`, `log` and `tables`: looking changes nothing."""
 
+from collections import deque
 from datetime import datetime
 from typing import Any
 
 import click
 from click import style
 
+from doomclock.adapters.application.countdown_history import countdown_story, countdowns_called
 from doomclock.adapters.application.history import History
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
+from doomclock.domain.kernel.values import listed
 from doomclock.projections.boards import gm, public
+from doomclock.projections.presentation.phrases import count
 from doomclock.projections.transition import Transition
+
+_OTHERS_LISTED = 5
 
 
 @click.command()
@@ -26,12 +32,18 @@ async def board(common: Common, at: int | None, in_public: bool) -> None:
 
 @click.command()
 @click.option("--last", "-n", type=click.IntRange(1), metavar="N", help="Only the latest N records.")
-@click.option("--public", "in_public", is_flag=True, help="Only what the audience was told.")
+@click.option("--public", "in_public", is_flag=True, help="Only what aired, slips and all.")
+@click.option("--countdown", metavar="NAME", help="One countdown's story as it is mended, under any of its names.")
+@click.option("--started", type=click.IntRange(1), metavar="SEQ", help="Of several with that name, this record's.")
 @subcommand
-async def log(common: Common, last: int | None, in_public: bool) -> None:
+async def log(common: Common, last: int | None, in_public: bool, countdown: str | None, started: int | None) -> None:
     """List who did what, and mark what was undone or amended."""
+    if started and countdown is None:
+        raise click.UsageError("--started chooses among countdowns of one name: give --countdown too.")
     async with common.service() as service:
         history = await service.queries.history(common.table)
+        if countdown is not None:
+            return await _countdown(history, countdown, started, last, in_public, common.as_json)
         if not history.log.seq and not common.as_json:
             say(f'The table "{common.table}" is empty.')
         start = max(1, history.log.seq + 1 - (last or history.log.seq))
@@ -39,6 +51,24 @@ async def log(common: Common, last: int | None, in_public: bool) -> None:
         async for line in publicly if in_public else service.queries.timeline(common.table, start):
             if line["events"]:
                 print_json(line) if common.as_json else say(_row(line))
+    return None
+
+
+async def _countdown(
+    history: History, name: str, started: int | None, last: int | None, in_public: bool, as_json: bool
+) -> None:
+    entry, *others = await countdowns_called(history, name, started, in_public)
+    night = None
+    for step in deque([step async for step in countdown_story(history, entry, in_public)], last):
+        if as_json:
+            print_json(step)
+            continue
+        if step["night"] != night:
+            say(style(f"Game night {night}" if (night := step["night"]) else "Between nights", bold=True))
+        say(_row(dict(step)))
+    if others:
+        ways = listed((f"--started {each.started}" for each in others[:_OTHERS_LISTED]), "or")
+        say(f"{count(len(others), 'other countdown')} had this name. For one of them, add {ways}.", err=True)
 
 
 def _public_line(transition: Transition) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from msgspec import to_builtins
 
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import print_json, safe, say
-from doomclock.adapters.outbound.exports.story import clock
-from doomclock.adapters.outbound.obs.recordings import Recording, kept
+from doomclock.adapters.outbound.exports.text import elapsed
+from doomclock.adapters.outbound.obs.recordings import Recording, load_recordings
 from doomclock.adapters.outbound.stores.opening import open_store
 
 
@@ -18,21 +18,21 @@ from doomclock.adapters.outbound.stores.opening import open_store
 async def recordings(common: Common) -> None:
     """List the recordings and streams that OBS made, for `export --recording`."""
     async with open_store(common.location, create=False) as store:
-        found = await kept(store)
+        found = await load_recordings(store)
     if common.as_json:
         return print_json({"recordings": to_builtins(found)})
     if not found:
         return say("No recording is known. They are noted while the service is linked to OBS: see `serve --obs`.")
-    return say("\n".join(map(_told, found)))
+    return say("\n".join(map(_described, found)))
 
 
-def _told(recording: Recording) -> str:
+def _described(recording: Recording) -> str:
     last = recording.end or recording.seen
     until = f"to {_time(last)}" if recording.end else f"and last seen running at {_time(last)}"
     when = f"{recording.start.astimezone():%Y-%m-%d} {_time(recording.start)} {until}"
     lines = [
         f"{style(f'{recording.number:>3}', bold=True)}  {safe(recording.file or recording.kind.title())}",
-        f"{when}, {clock(recording.length(last))} long",
+        f"{when}, {elapsed(recording.length(last))} long",
         *(
             f"paused from {_time(each.start)}" + (f" to {_time(each.end)}" if each.end else "")
             for each in recording.pauses

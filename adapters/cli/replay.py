@@ -20,8 +20,8 @@ from doomclock.adapters.cli.serve import announce, hosting_options
 from doomclock.adapters.cli.terminal import say
 from doomclock.adapters.outbound.archive.source import PAGE
 from doomclock.adapters.outbound.archive.span import Wanted, survey
-from doomclock.adapters.outbound.exports.playback import Pace, Stage
-from doomclock.adapters.outbound.exports.timekeeping import in_order
+from doomclock.adapters.outbound.exports.playback import Pace, ReplayClock, ReplayStore, public_log
+from doomclock.adapters.outbound.exports.time_order import in_order
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import table_name
 from doomclock.projections.audit.chain import time_of
@@ -38,9 +38,10 @@ from doomclock.projections.boards import public
     metavar="SECONDS",
     help="With --speed, the longest wait; inf keeps every pause. [default: 3]",
 )
-@logs.public_option
+@click.option("--public", "in_public", is_flag=True, help="The public story, without slips or secrets.")
+@click.option("--as-aired", is_flag=True, help="What the audience got at the time, slips and all.")
 @logs.night_option
-@click.option("--serve", is_flag=True, help="Also drive the overlay and NATS, as the table `replay`.")
+@click.option("--serve", is_flag=True, help="Play the public story on the overlay and NATS, as the table `replay`.")
 @click.option("--as", "alias", metavar="NAME", help="As --serve, under this table name.")
 @hosting_options
 async def replay(
@@ -50,35 +51,42 @@ async def replay(
     speed: float | None,
     max_pause: float,
     in_public: bool,
+    as_aired: bool,
     night: Wanted,
     serve: bool,
     alias: str | None,
 ) -> None:
-    """Play a log again, undos and all. Nothing stored is changed.
+    """Play a log again. Nothing stored is changed.
 
-    Reads the stored table, or an exported FILE. In a terminal, Enter steps to the next moment.
+    Reads the stored table, or an exported FILE. The GM's own replay shows every record, undos and all.
+    In a terminal, Enter steps to the next moment.
     With --json and no --speed, prints only the final board.
     """
     if math.isnan(speed or 0) or math.isnan(max_pause):
         raise click.UsageError("--speed and --max-pause take a number.")
     served_as = table_name(alias or "replay") if serve or alias else None
-    screen = Screen(served_as or common.table, in_public, common.as_json)
+    screen = Screen(served_as or common.table, in_public or as_aired or bool(served_as), common.as_json)
     keys = Keys(listening=file is not sys.stdin.buffer and (bool(served_as) or (screen.live and sys.stdin.isatty())))
     async with AsyncExitStack() as stack:
         bar = stack.enter_context(Bar())
         history = await stack.enter_async_context(logs.history(common, file, bar))
+        if served_as in (common.table, *await history.log.store.tables()):
+            taken = f'"{served_as}" is a real table, whose viewers would see the replay. Choose another --as.'
+            raise Refused("name_taken", taken)
+        if screen.in_public and not as_aired:
+            history = await stack.enter_async_context(public_log(history, bar))
         records = (await survey(history, night, bar)).records if night else range(1, history.log.seq + 1)
         bar.clear()
-        stage = None
+        served = None
         if served_as:
-            stage = await _raise_stage(stack, common, settings, served_as, history, records.start - 1)
+            served = await _serve(stack, common, settings, served_as, history, records)
             say("Open the overlay, then press Enter to begin.", err=True)
             if speed and not await keys.go_on():
                 return None
-        if common.as_json and not (speed or stage):
+        if common.as_json and not (speed or served):
             return await screen.close(history, await _fold(history, records, bar))
         pace = Pace(speed, max_pause) if speed else None
-        if await _play(history, records, screen, pace, keys, stage) and stage:
+        if await _play(history, records, screen, pace, keys, served) and served:
             say("That is the end. The last board stays up until Ctrl-C.", err=True)
             await asyncio.Event().wait()
     return None
@@ -95,11 +103,10 @@ async def _fold(history: History, records: range, bar: Bar) -> int:
 
 
 async def _play(
-    history: History, records: range, screen: Screen, pace: Pace | None, keys: Keys, stage: Stage | None
+    history: History, records: range, screen: Screen, pace: Pace | None, keys: Keys, served: "_Served | None"
 ) -> bool:
     """False if the viewer left early."""
-    first = not stage
-    staged = records.start
+    first = not served
     shown = (
         (time_of(transition.record), transition)
         async for transition in history.replay(records.start, records.stop - 1)
@@ -113,26 +120,34 @@ async def _play(
         change = Change(screen.table, transition, await retraction_point(history, transition.record), replayed=True)
         screen.show(change, stepping=not pace and keys.listening)
         first = False
-        if stage:
-            await stage.catch_up(screen.table, history, staged, transition.record.seq)
-            staged = transition.record.seq + 1
-    if stage:
-        await stage.catch_up(screen.table, history, staged, records.stop - 1)
+        if served:
+            await served.play_to(transition.record.seq)
     if not screen.as_json:
         await screen.close(history, records.stop - 1)
     return True
 
 
-async def _raise_stage(
-    stack: AsyncExitStack, common: Common, settings: ServeOptions, name: str, history: History, opening: int
-) -> Stage:
-    """Host a scratch store that holds the log up to record `opening`."""
-    if name in (common.table, *await history.log.store.tables()):
-        raise Refused(
-            "name_taken", f'"{name}" is a real table, whose viewers would see the replay. Choose another --as.'
-        )
-    stage = await stack.enter_async_context(Stage.made())
-    await stage.catch_up(name, history, 0, opening)
-    hosted = await stack.enter_async_context(host(stage, dataclasses.replace(settings, table=name, only_table=name)))
-    announce(hosted, name, common.as_json)
-    return stage
+@dataclasses.dataclass
+class _Served:
+    """The hosted copy of a log, which holds its records up to `seq`."""
+
+    table: str
+    history: History
+    store: ReplayStore
+    clock: ReplayClock = dataclasses.field(default_factory=ReplayClock)
+    seq: int = -1
+
+    async def play_to(self, seq: int) -> None:
+        self.clock.set(time_of(await self.history.log.record(seq)))
+        await self.store.copy(self.table, self.history, self.seq + 1, seq)
+        self.seq = seq
+
+
+async def _serve(
+    stack: AsyncExitStack, common: Common, settings: ServeOptions, name: str, history: History, records: range
+) -> _Served:
+    served = _Served(name, history, await stack.enter_async_context(ReplayStore.made()))
+    await served.play_to(records.start - 1)
+    options = dataclasses.replace(settings, table=name, only_table=name)
+    announce(await stack.enter_async_context(host(served.store, options)), name, common.as_json)
+    return served

@@ -9,8 +9,8 @@ from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.terminal import print_json, safe, say
 from doomclock.adapters.outbound.archive.span import Wanted
-from doomclock.adapters.outbound.exports.formats import Order, story_of
-from doomclock.adapters.outbound.exports.tables import Grid, grids
+from doomclock.adapters.outbound.exports.grids import Grid, grids
+from doomclock.adapters.outbound.exports.recap import open_recap
 from doomclock.projections.presentation.phrases import count
 from doomclock.projections.recap.totals import Totals
 
@@ -28,14 +28,14 @@ async def stats(common: Common, file: logs.File | None, in_public: bool, night: 
     totals = Totals()
     with Bar() as bar:
         async with logs.history(common, file, bar) as history:
-            story = await story_of(Order("markdown", in_public, night), history, bar)
-            async for beat in story.beats():
-                totals.see(beat)
+            recap = await open_recap(history, in_public=in_public, night=night, progress=bar)
+            async for moment in recap.moments():
+                totals.see(moment)
     shown = totals.shown()
     if common.as_json:
         return print_json(to_builtins({"table": common.table, "public": in_public, **shown}))
     whose = "as the audience saw them" if in_public else "secret ones included"
-    say(f"{style(safe(story.title), bold=True)}: {count(shown['moments'], 'moment')}, {whose}.")
+    say(f"{style(safe(recap.title), bold=True)}: {count(shown['moments'], 'moment')}, {whose}.")
     return say("\n".join(map(_drawn, grids(shown))) or "There are no results, spends or dice to count yet.")
 
 

@@ -6,8 +6,8 @@ from doomclock.projections.presentation.elements import WEIGHTIEST_FIRST
 from doomclock.projections.presentation.elements import Mark as Mark
 
 
-def mark_of(told: EventJson) -> Mark | None:
-    event = event_of(told)
+def mark_of(shown: EventJson) -> Mark | None:
+    event = event_of(shown)
     return VOICES[type(event)].mark(event) if event else None
 
 

@@ -1,4 +1,4 @@
-"""What an event adds to a night's totals, from no more than its reader was told."""
+"""What an event adds to a night's totals, from no more than its reader may see."""
 
 from collections.abc import Iterator
 
@@ -7,14 +7,14 @@ from doomclock.projections.boards.event_json import EventJson, event_of
 from doomclock.projections.mechanics import VOICES
 
 
-def tallies(told: EventJson) -> Iterator[tuple[str, int]]:
+def tallies(shown: EventJson) -> Iterator[tuple[str, int]]:
     """Each a label, such as `Successes` or `Destiny spent`, and how much."""
-    if event := event_of(told):
+    if event := event_of(shown):
         voice = VOICES[type(event)]
         yield from voice.tallies(event)
         yield from ((f"{pool} spent", points) for pool, column, points in voice.flows(event) if column == "spent")
 
 
-def dice_of(told: EventJson) -> Roll | None:
-    event = event_of(told) if "physical" in told else None
-    return roll_of(event, told.get("seq") or told["version"], told["by"], told["physical"]) if event else None
+def dice_of(shown: EventJson) -> Roll | None:
+    event = event_of(shown) if "physical" in shown else None
+    return roll_of(event, shown.get("seq") or shown["version"], shown["by"], shown["physical"]) if event else None

@@ -6,7 +6,7 @@ from typing import Any
 from doomclock.domain.kernel.values import name_key
 from doomclock.projections.audit.spread import Tally
 from doomclock.projections.boards.gm import EventJson
-from doomclock.projections.recap.narrator import Beat
+from doomclock.projections.recap.narrator import Moment
 from doomclock.projections.recap.tallies import dice_of, tallies
 
 
@@ -34,9 +34,9 @@ class _Group:
         self._all = _Sum()
         self._players: dict[str, tuple[str, _Sum]] = {}
 
-    def see(self, beat: Beat) -> None:
+    def see(self, moment: Moment) -> None:
         self._moments += 1
-        for event in beat.events:
+        for event in moment.events:
             self._all.add(event)
             if by := event.get("by"):
                 self._players.setdefault(name_key(by), (by, _Sum()))[1].add(event)
@@ -48,18 +48,18 @@ class _Group:
 
 
 class Totals:
-    """Reads only the events of the beats, so a public story has public totals."""
+    """Reads only the events of the moments, so a public story has public totals."""
 
     def __init__(self) -> None:
         self._all = _Group()
         self._nights: dict[int | None, _Group] = {}
 
-    def see(self, beat: Beat) -> None:
-        number, title = (beat.night.number, beat.night.title) if beat.night else (None, None)
+    def see(self, moment: Moment) -> None:
+        number, title = (moment.night.number, moment.night.title) if moment.night else (None, None)
         if number not in self._nights:
             self._nights[number] = _Group(number=number, title=title)
         for group in (self._all, self._nights[number]):
-            group.see(beat)
+            group.see(moment)
 
     def shown(self) -> dict[str, Any]:
         """What was played outside any game night comes last, with no number."""

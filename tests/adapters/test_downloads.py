@@ -2,18 +2,18 @@
 
 import asyncio
 import io
-from urllib.parse import unquote
 
 import pytest
 
 from doomclock.adapters.application.history import History
 from doomclock.adapters.inbound.language.reply import reply_to
-from doomclock.adapters.outbound.exports.formats import Order, write_recap
-from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.adapters.outbound.exports.formats import Export, write_recap
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.domain.kernel.principal import GM
 from tests.support.games import seeded_service
-from tests.support.logs import played, recap
+from tests.support.logs import played
 from tests.support.serving import Serving
+from tests.support.stories import recap
 
 EXPORT = "/api/tables/main/export"
 
@@ -39,7 +39,7 @@ def test_the_log_is_the_default(serving):
 )
 def test_each_recap_is_an_attachment(serving, format, name):
     response = serving.get(f"{EXPORT}?format={format}&public=true&session=last")
-    assert response.content.decode() == recap(serving.lines, format, public=True, night="last")
+    assert response.content.decode() == recap(serving.lines, format, night="last")
     assert response.headers["content-disposition"] == f'attachment; filename="main-night-1{name}"'
 
 
@@ -49,11 +49,10 @@ def test_a_video_is_aligned_and_a_warning_rides_in_a_header(serving):
     assert "before the video" in serving.get(f"{EXPORT}?format=vtt&offset=-999").headers["doomclock-warning"]
 
 
-def test_a_warning_can_name_a_countdown_in_any_script(serving):
-    for line in ('clock "龍 100%" 4', 'hide "龍 100%"'):
-        serving.post(line, table="late")
-    warning = serving.get("/api/tables/late/export?format=html&public=true").headers["doomclock-warning"]
-    assert '"龍 100%" (hidden now)' in unquote(warning)
+def test_a_recap_holds_secrets_only_if_they_are_asked_for(serving):
+    answers = [serving.get(f"{EXPORT}?format=csv{more}") for more in ("", "&public=", "&public=true", "&public=false")]
+    assert ["Ambush" in answer.text for answer in answers] == [False, False, False, True]
+    assert ["-gm" in answer.headers["content-disposition"] for answer in answers] == [False, False, False, True]
 
 
 def test_only_the_gm_may_download(serving):
@@ -77,11 +76,11 @@ def test_commands_are_answered_all_through_a_long_export():
     lines = played(["note hm"] * 800)
 
     async def run():
-        store = await SqliteStore.open(None)
+        store = MemoryStore()
         await store.append("main", 0, lines)
         history = await History.of(store, "main")
         service, out = seeded_service(store), io.BytesIO()
-        export, answered = asyncio.create_task(write_recap(Order("csv"), history, out)), 0
+        export, answered = asyncio.create_task(write_recap(Export("csv", public=False), history, out)), 0
         while not export.done():
             answered += (await reply_to(service, "main", "note meanwhile", GM))["ok"]
             await asyncio.sleep(0)

@@ -10,13 +10,16 @@ from itertools import pairwise
 
 import pytest
 import webvtt
+from click.testing import CliRunner
 
+from doomclock.adapters.cli.export import export
 from doomclock.adapters.outbound.exports import typed_times
 from doomclock.adapters.outbound.exports.timing import Timing
 from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import EVENING, random_lines
-from tests.support.logs import forged, played, recap, saved
+from tests.support.logs import forged, played, saved
 from tests.support.processes import cli
+from tests.support.stories import recap
 
 FOR_VIDEO = ["chapters", "vtt", "srt", "ffmetadata", "edl"]
 RECAPS = ["html", "markdown", "csv", *FOR_VIDEO]
@@ -78,15 +81,17 @@ def test_a_public_recap_is_the_same_bytes_with_or_without_the_secrets(format):
             record["at"] = at
 
     for night in (None, "last"):
-        public = recap(lines, format, public=format not in FOR_VIDEO, night=night)
-        plain = recap(forged(played(shown), at_the_same_times), format, public=True, night=night)
+        public = recap(lines, format, night=night)
+        plain = recap(forged(played(shown), at_the_same_times), format, night=night)
         assert HEAD.sub("", public) == HEAD.sub("", plain)
-        assert public == recap(lines[:-1], format, public=True, night=night)
-    assert ("Traitor" in recap(lines, format)) == (format not in FOR_VIDEO)
+        assert public == recap(lines[:-1], format, night=night)
+    assert ("Traitor" in recap(lines, format, public=False)) == (format not in FOR_VIDEO)
 
 
 def test_csv_has_a_row_for_each_moment_with_the_pools():
-    table = rows(recap(played(["cohort Ash Brin", "scenario start", "scene Bridge d6 hidden by=Ash"]), "csv"))
+    table = rows(
+        recap(played(["cohort Ash Brin", "scenario start", "scene Bridge d6 hidden by=Ash"]), "csv", public=False)
+    )
     assert [row["Doom"] for row in table] == ["", "2", "2"]
     last = table[-1]
     assert (last["seq"], last["seconds"], last["by"], last["secret"]) == ("3", "40.0", "Ash", "yes")
@@ -103,7 +108,7 @@ def test_csv_gives_the_night_and_each_meter_as_numbers_after_its_other_columns()
         "session end",
         "note x",
     ]
-    table = rows(recap(played(script), "csv"))
+    table = rows(recap(played(script), "csv", public=False))
     assert " ".join(table[0]) == "seq at seconds by events countdowns meters text secret Fear night '=A,B: Ticks"
     assert [row["night"] for row in table] == ["", "1", "1", "1", "1", "1", ""]
     assert [row["'=A,B: Ticks"] for row in table] == ["", "", "0", "2", "", "", ""]
@@ -182,3 +187,17 @@ def test_what_is_no_time_is_refused(typed):
     for read in (typed_times.instant, typed_times.offset):
         with pytest.raises(Refused):
             read(typed)
+
+
+def test_the_command_line_writes_secrets_only_where_it_is_asked_to(tmp_path):
+    file = saved(tmp_path / "log", played(["clock Alarm 4", "clock Ambush 4 hidden"]))
+
+    def written(name, *options):
+        CliRunner().invoke(export, [str(file), "-o", str(tmp_path / name), *options])
+        return "Ambush" in (tmp_path / name).read_text("utf-8") if (tmp_path / name).exists() else None
+
+    assert [written(name) for name in ("a.html", "a.MD", "a.csv", "a.srt", "a.jsonl")] == [False] * 4 + [True]
+    assert [written(name) for name in ("chapters.txt", "big.png", "recap", "a.json", "a.html.bak")] == [None] * 5
+    assert written("b.html", "--secrets") is written("b.txt", "--format", "jsonl") is True
+    assert written("c.html", "--secrets", "--public") is written("c.srt", "--secrets") is None
+    assert ".html, .md, .csv" in cli("export", file, "-o", tmp_path / "big.png").stderr

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.logs import played, recap
+from tests.support.logs import played
+from tests.support.stories import recap
 
 NIGHT = [
     *("session start Tarn", "cohort Ash Brin", "scenario start", "event start", "scene Bridge d4"),
@@ -31,7 +32,7 @@ def show(browser, tmp_path):
 
 
 def test_the_scrubber_moves_the_board_through_the_night(show):
-    page = show(NIGHT, public=True, night=1)
+    page = show(NIGHT, night=1)
     expect(page.locator("h1")).to_have_text("Tarn")
     expect(page.locator(".card bdi")).to_have_text(["Dying", "Fuse", "Siege", "Ward"])
     page.get_by_role("slider").fill("6")
@@ -47,7 +48,7 @@ def test_the_scrubber_moves_the_board_through_the_night(show):
 
 
 def test_there_is_a_chart_of_the_pools_and_of_each_countdown_with_numbers(show):
-    page = show(NIGHT, public=True)
+    page = show(NIGHT)
     expect(page.locator("figcaption bdi")).to_have_text(["Destiny, Doom and Fear", "Bridge", "Fuse", "Siege", "Ward"])
     # On a scale of 12, Doom is 2 from the third moment, 6 from the seventh and 1 from the ninth.
     assert page.locator("g[data-meter=Doom] .trace").get_attribute("d") == "M2 10H6V6H8V11H13V11H15"
@@ -56,7 +57,7 @@ def test_there_is_a_chart_of_the_pools_and_of_each_countdown_with_numbers(show):
 
 
 def test_the_gms_copy_says_so_and_marks_its_secrets(show):
-    page = show(NIGHT)
+    page = show(NIGHT, public=False)
     expect(page.locator(".warning")).to_be_visible()
     expect(page.locator(".moment.secret")).to_contain_text(["Ambush", "Dying"])
     expect(page.locator("figure", has_text="Ambush")).to_have_count(1)
@@ -77,7 +78,7 @@ def test_a_night_opens_on_its_outcomes(show):
     endings = ["clock Alarm 1", "tick Alarm", "clock Door 1", "tick Door", "clear Door", "clock Oops 2", "clear Oops"]
     secret = ["clock Ambush 1 hidden", "tick Ambush", "clock Late 1", "tick Late", "hide Late"]
     last_week = ["session start", "clock Old 1", "tick Old", "session start"]
-    page = show([*last_week, "clock Siege 4", *endings, *secret, "session end"], public=True, night="last")
+    page = show([*last_week, "clock Siege 4", *endings, *secret, "session end"], night="last")
     expect(page.locator(".card bdi")).to_have_text(["Alarm", "Door", "Siege"])
     expect(page.locator(".card .badge")).to_have_count(2)
     expect(page.locator("#caption")).to_contain_text("Game night 2 ends.")
@@ -86,7 +87,7 @@ def test_a_night_opens_on_its_outcomes(show):
 @pytest.mark.parametrize("size", [(360, 700), (667, 331), (1280, 800)])
 def test_a_chosen_line_shows_its_whole_caption_and_its_countdown(show, size):
     name = "The long and very winding retreat across the frozen marsh before the dawn comes up"
-    page = show([*NIGHT, *["note hm"] * 20, f'clock "{name}" 1', f'tick "{name}"', *["note hm"] * 20])
+    page = show([*NIGHT, *['note "hm" public'] * 20, f'clock "{name}" 1', f'tick "{name}"', *['note "hm" public'] * 20])
     page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
     line = page.locator(".moment", has_text="comes to pass")
     line.evaluate("line => line.scrollIntoView()")
@@ -100,4 +101,4 @@ def test_a_chosen_line_shows_its_whole_caption_and_its_countdown(show, size):
 
 
 def test_a_night_with_nothing_public_is_still_a_page(show):
-    expect(show(["note hush"], public=True).locator("#story")).to_contain_text("Nothing has happened yet.")
+    expect(show(["note hush"]).locator("#story")).to_contain_text("Nothing has happened yet.")

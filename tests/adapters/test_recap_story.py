@@ -8,51 +8,15 @@ from datetime import timedelta
 
 import pytest
 
-from doomclock.adapters.outbound.exports.timekeeping import LOOKAHEAD, mended
+from doomclock.adapters.outbound.exports.time_order import LOOKAHEAD, mended
 from doomclock.domain.log.record import digest
 from tests.support.games import EVENING
-from tests.support.logs import audit, forged, played, recap
-from tests.support.stories import story
+from tests.support.logs import audit, forged, played
+from tests.support.stories import exported, recap
 
 
 def rows(lines, **order):
     return list(csv.DictReader(io.StringIO(recap(lines, "csv", **order).removeprefix("\ufeff"), newline="")))
-
-
-@pytest.mark.parametrize(
-    ("script", "warned"),
-    [
-        ("clock Plot 4; hide Plot", "hidden"),
-        ("clock Plot 4; hide Plot; tick Plot 4; session end", "hidden"),
-        ("clock Plot 4; hide Plot; clear Plot", "hidden"),
-        ("clock Plot 4; veil Plot", "veiled"),
-        ("clock Plot 4 veiled; hide Plot", "hidden"),
-        ("clock Plot 4; hide Plot; veil Plot", "veiled"),
-        ("clock Plot 4 hidden; reveal Plot; hide Plot", "hidden"),
-        ("clock Plot 4; clear Plot; clock plot 4 hidden", "hidden"),
-        ("clock Plot 4; session end; session start; hide Plot; clear Plot", "hidden"),
-        ("clock Plot 4; hide Plot; clear Plot; clock Plot 6", "hidden"),
-        ("clock Plot 4; rename Plot Twist; hide Twist", "hidden"),
-        ("clock Plot 4; tick Plot; amend 2 clock Plot 4 hidden", None),
-        ("clock Plot 4; hide Plot; reveal Plot", None),
-        ("clock Plot 4; hide Plot; undo", None),
-        ("clock Plot 4; undo; clock Plot 4 hidden", None),
-        ("clock Plot 4 veiled; tick Plot 4; session end", None),
-        ("session end; session start; clock Plot 4; hide Plot", None),
-    ],
-)
-def test_a_public_recap_warns_of_what_was_concealed_too_late(script, warned):
-    lines = played(["session start", *script.split("; ")])
-    said = story(lines, "markdown", public=True, night=1).slips
-    assert [re.findall(r'"(\w+)" \((\w+) now\)', each) for each in said] == ([[("Plot", warned)]] if warned else [])
-    assert not story(lines, "markdown", night=1).slips
-
-
-def test_the_warning_names_every_one_in_every_public_format():
-    lines = played(["clock A 4", "clock B 4", "session start", "clock C 4", "hide A", "veil C"])
-    for format in ("html", "csv", "chapters", "vtt"):
-        (said,) = story(lines, format, public=True, night=1).slips
-        assert said.endswith('"A" (hidden now) and "C" (veiled now).')
 
 
 @pytest.mark.parametrize(
@@ -74,31 +38,31 @@ def test_the_warning_names_every_one_in_every_public_format():
     ],
 )
 def test_a_moment_is_secret_if_the_audience_was_not_told_all_of_it(script, secret):
-    assert rows(played(script.split("; ")))[-1]["secret"] == ("yes" if secret else "no")
+    assert rows(played(script.split("; ")), public=False)[-1]["secret"] == ("yes" if secret else "no")
 
 
 @pytest.mark.parametrize("format", ["markdown", "chapters", "edl"])
 def test_the_story_is_told_as_it_was_mended(format):
     slips = ["session start Typo", "clock Plot 4", "clock Stray 4", "clock Alarm 4", "session end"]
     lines = played([*slips, "amend 1 session start Tarn", "amend 2 clock Plot 4 hidden", "strike 3"])
-    told = recap(lines, format, public=True, night=1)
+    told = recap(lines, format, night=1)
     assert set(re.findall("Typo|Plot|Stray|Tarn|Alarm", told)) == {"Tarn", "Alarm"}
 
 
 def test_each_ending_of_one_command_is_a_turning_point_with_its_own_secrecy():
-    text = recap(played(["countdown A 1", "countdown B 1 hidden", "action success hope"]), "markdown")
+    text = recap(played(["countdown A 1", "countdown B 1 hidden", "action success hope"]), "markdown", public=False)
     turns = re.findall(r"` (\w):.*?(\*\(secret\)\*)?$", text.partition("## The story")[0], re.MULTILINE)
     assert turns == [("A", ""), ("B", "*(secret)*")]
 
 
 def test_turning_points_stand_under_their_nights():
     nights = ["session start One", "note a", "note b", "session start Quiet", "session start Three", "note c"]
-    turns = recap(played(nights), "markdown").partition("## The story")[0]
+    turns = recap(played(nights), "markdown", public=False).partition("## The story")[0]
     assert re.findall(r"### Game night \d: (\w+)|` (\w)", turns) == [
         *(("One", ""), ("", "a"), ("", "b")),
         *(("Three", ""), ("", "c")),
     ]
-    assert recap(played(nights), "html").count('<li class="heading">') == 2
+    assert recap(played(nights), "html", public=False).count('<li class="heading">') == 2
     assert "### Game" not in recap(played(nights), "markdown", night=1)
 
 
@@ -110,6 +74,23 @@ def test_a_recap_carries_the_head_that_the_end_of_its_night_gave(format, public)
     assert (head, audit(lines, head).vouched) == (digest(lines[3]), 3)
 
 
+@pytest.mark.parametrize(
+    ("later", "public", "covered"),
+    [
+        ("amend 2 clock Alarm 6", True, 7),
+        ("strike 2", True, 7),
+        ("amend 3 clock Plot 6 hidden", False, 7),
+        ("amend 3 clock Plot 6 hidden", True, 4),
+        ("amend 6 clock Late 6", True, 4),
+        ("amend 2 clock Alarm 6; undo", True, 4),
+    ],
+)
+def test_the_head_covers_what_is_amended_after_the_night_has_ended(later, public, covered):
+    night = ["session start", "clock Alarm 4", "clock Plot 4 hidden", "session end"]
+    lines = played([*night, "session start", "clock Late 4", *later.split("; ")])
+    assert re.findall("[0-9a-f]{64}", recap(lines, "markdown", public=public, night=1)) == [digest(lines[covered])]
+
+
 @pytest.mark.parametrize("hours", [5, -5, 0.2, 24 * 365])
 @pytest.mark.parametrize("wrong", [range(2, 3), range(3, 6), range(LOOKAHEAD - 3, LOOKAHEAD + 3)])
 def test_a_clock_that_was_wrong_for_a_while_spoils_no_other_time(hours, wrong):
@@ -118,8 +99,8 @@ def test_a_clock_that_was_wrong_for_a_while_spoils_no_other_time(hours, wrong):
             at = EVENING + timedelta(seconds=20 * (seq - 1), hours=hours)
             records[seq]["at"] = at.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
-    lines = played(["note hm"] * (wrong.stop + 10 if wrong.start < 10 else 2 * LOOKAHEAD + 9))
-    told = story(forged(lines, shift), "csv")
+    lines = played(['note "hm" public'] * (wrong.stop + 10 if wrong.start < 10 else 2 * LOOKAHEAD + 9))
+    told = exported(forged(lines, shift), "csv")
     assert told.text.splitlines()[3:] == recap(lines, "csv").splitlines()[3:]
     assert "out of order" in told.warnings[0]
 

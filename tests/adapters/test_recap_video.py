@@ -19,7 +19,7 @@ from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import EVENING
 from tests.support.logs import forged, played, saved
 from tests.support.processes import cli, needs_posix
-from tests.support.stories import story
+from tests.support.stories import exported
 
 WEEK = 7 * 86_400
 
@@ -75,54 +75,54 @@ def cues(told):
 )
 def test_a_pause_is_cut_out_and_nothing_falls_past_the_end(how):
     lines = clocks(0, 30, 60, 109, 120)
-    assert story(lines, "chapters", **how).text == "0:00 Before the game\n0:30 C0\n0:50 C1\n1:09 C2\n"
-    subtitles = story(lines, "srt", **how)
+    assert exported(lines, "chapters", **how).text == "0:00 Before the game\n0:30 C0\n0:50 C1\n1:09 C2\n"
+    subtitles = exported(lines, "srt", **how)
     assert [start for start, _, _ in cues(subtitles)] == [30, 50, 69, 118]
     assert cues(subtitles)[-1][1] == 119
     assert subtitles.warnings == ["This leaves out 1 moment from after the video's end."]
-    assert story(lines, "ffmetadata", **how).text.endswith("START=69000\nEND=119000\ntitle=C2\n")
-    rows = csv.DictReader(io.StringIO(story(lines, "csv", **how).text))
+    assert exported(lines, "ffmetadata", **how).text.endswith("START=69000\nEND=119000\ntitle=C2\n")
+    rows = csv.DictReader(io.StringIO(exported(lines, "csv", **how).text))
     assert [float(row["seconds"]) for row in rows] == [30, 50, 69, 118, 119]
 
 
 @pytest.mark.parametrize("named", ["2", "last", "D:\\Videos\\take 2.mkv", "/mnt/edit/take 2.mp4", "take 2"])
 def test_a_later_file_opens_in_the_part_of_the_story_that_is_under_way(named):
     lines = timed({0: "session start Tarn", 20: "clock Early 4", 130: "clock Late 4"})
-    told = story(lines, "chapters", [recording(1, 0, 100), recording(2, 100, 200)], timing=Timing(recording=named))
+    told = exported(lines, "chapters", [recording(1, 0, 100), recording(2, 100, 200)], timing=Timing(recording=named))
     assert told.text == "0:00 Game night 1: Tarn\n0:30 Late\n"
 
 
 def test_of_several_videos_the_file_that_holds_the_night_is_taken_with_a_warning():
     known = [recording(1, -600, 600, kind="stream"), recording(2, -5, 5), recording(3, -20, 600)]
-    told = story(clocks(0, 100), "vtt", known)
+    told = exported(clocks(0, 100), "vtt", known)
     assert (cues(told)[0][0], "number 3, not in 1 or 2" in told.warnings[0]) == (20, True)
     with pytest.raises(Refused, match="no recording '4'"):
-        story(clocks(0), "vtt", known, timing=Timing(recording="4"))
+        exported(clocks(0), "vtt", known, timing=Timing(recording="4"))
 
 
 def test_a_recording_that_was_never_seen_to_end_does_not_swallow_the_next_week():
     unfinished = Recording(number=1, kind="recording", start=at(0), seen=at(100))
-    told = story(clocks(WEEK, WEEK + 30), "vtt", [unfinished])
+    told = exported(clocks(WEEK, WEEK + 30), "vtt", [unfinished])
     assert [start for start, _, _ in cues(told)] == [0, 30]
 
 
 @pytest.mark.parametrize(("timing", "names"), [(Timing(), ["2", "B"]), (Timing(at(0)), ["1", "A"])])
 def test_no_video_runs_on_for_a_week(timing, names):
     lines = timed({0: "session start", 20: "clock A 4", WEEK: "session start", WEEK + 20: "clock B 4"})
-    told = story(lines, "chapters", timing=timing)
+    told = exported(lines, "chapters", timing=timing)
     assert told.text == "0:00 Game night {}\n0:20 {}\n".format(*names)
     assert "several sittings" in told.warnings[0]
 
 
 def test_one_record_from_a_fast_clock_moves_no_later_cue():
-    assert [start for start, _, _ in cues(story(clocks(0, 20, 5 * 3600, 60, 80), "vtt"))] == [0, 20, 40, 60, 80]
+    assert [start for start, _, _ in cues(exported(clocks(0, 20, 5 * 3600, 60, 80), "vtt"))] == [0, 20, 40, 60, 80]
 
 
 def test_a_pause_that_is_backwards_or_outside_is_warned_of():
-    told = story(clocks(0, 60), "vtt", timing=Timing(pauses=[(at(30), at(10)), (at(-99), at(-90))]))
+    told = exported(clocks(0, 60), "vtt", timing=Timing(pauses=[(at(30), at(10)), (at(-99), at(-90))]))
     assert (cues(told)[1][0], len(told.warnings)) == (40, 2)
     with pytest.raises(Refused, match="would end"):
-        story(clocks(0), "vtt", timing=Timing(at(0), end=at(-1)))
+        exported(clocks(0), "vtt", timing=Timing(at(0), end=at(-1)))
 
 
 @needs_posix
@@ -155,7 +155,7 @@ def test_a_long_night_has_chapters_that_fit_from_its_start_to_its_end():
         for line in (f'clock "The 龍 of the marsh, number {n}" 1', f'tick "The 龍 of the marsh, number {n}"')
     ]
     script[101:101] = ["cohort Ash", "scenario start Chapel"]
-    told = story(played(script, seconds_apart=60), "chapters").text
+    told = exported(played(script, seconds_apart=60), "chapters").text
     assert 3_000 < len(told.encode()) <= 4_000
     assert "1:42:00 Chapel\n" in told
     assert told.splitlines()[-1].startswith(("3:5", "4:0"))
@@ -166,19 +166,19 @@ def test_a_scene_has_a_chapter_and_a_routine_ability_only_a_marker():
     lines = timed(
         {0: "session start", 30: "sequence Ward", 60: "clock Alarm 4", 63: "scene Bridge d6", 90: "goal Z d4"}
     )
-    assert story(lines, "chapters").text == "0:00 Game night 1\n1:03 Bridge\n1:30 Z\n"
-    assert "|M:Ward" in story(lines, "edl").text
+    assert exported(lines, "chapters").text == "0:00 Game night 1\n1:03 Bridge\n1:30 Z\n"
+    assert "|M:Ward" in exported(lines, "edl").text
 
 
 def test_of_two_close_moments_the_weightier_keeps_its_own_time():
     lines = timed({0: "session start", 30: "clock Slight 4", 38: 'note "The duke unmasked" public', 90: "clock Z 4"})
-    assert story(lines, "chapters").text == "0:00 Game night 1\n0:38 The duke unmasked\n1:30 Z\n"
+    assert exported(lines, "chapters").text == "0:00 Game night 1\n0:38 The duke unmasked\n1:30 Z\n"
 
 
 @pytest.mark.parametrize("format", ["vtt", "srt"])
 @pytest.mark.parametrize("apart", [0, 0.3, 1.5])
 def test_subtitles_never_overlap_and_lose_nothing(format, apart):
-    read = cues(story(played([f"clock C{n} 4" for n in range(12)], seconds_apart=apart), format))
+    read = cues(exported(played([f"clock C{n} 4" for n in range(12)], seconds_apart=apart), format))
     assert all(end - start >= 0.999 for start, end, _ in read)
     assert all(earlier[1] <= later[0] for earlier, later in pairwise(read))
     assert re.findall(r"C(\d+)", " ".join(text for _, _, text in read)) == [str(n) for n in range(12)]
@@ -188,7 +188,7 @@ def test_subtitles_never_overlap_and_lose_nothing(format, apart):
 def test_opentimelineio_finds_each_marker_on_its_frame(fps):
     rate = typed_times.frame_rate(fps)
     lines = timed({0: 'clock "7 | Seas 龍" 1', 0.001: "clock B 1", 3700: "tick B"})
-    told = story(lines, "edl", timing=Timing(offset=2, fps=rate))
+    told = exported(lines, "edl", timing=Timing(offset=2, fps=rate))
     clips = otio.adapters.read_from_string(told.text, "cmx_3600", rate=rate).find_clips()
     markers = {marker.name: marker.marked_range.start_time.to_seconds() for clip in clips for marker in clip.markers}
     assert list(markers)[:2] == ["7 ¦ Seas 龍", "B"]
@@ -197,6 +197,38 @@ def test_opentimelineio_finds_each_marker_on_its_frame(fps):
 
 def test_the_zip_holds_every_format_for_a_video():
     lines = clocks(0, 20, 40)
-    with zipfile.ZipFile(io.BytesIO(story(lines, "zip").data)) as bundle:
+    with zipfile.ZipFile(io.BytesIO(exported(lines, "zip").data)) as bundle:
         held = [bundle.read(name) for name in bundle.namelist()]
-    assert held == [story(lines, format).data for format in ("chapters", "ffmetadata", "vtt", "srt", "edl")]
+    assert held == [exported(lines, format).data for format in ("chapters", "ffmetadata", "vtt", "srt", "edl")]
+
+
+@pytest.mark.parametrize("night", [None, 1])
+@pytest.mark.parametrize(("recordings", "first"), [([], "0:00 A"), ([recording(1, -30, 200)], "0:00 Game night 1")])
+def test_a_night_that_is_started_at_noon_is_a_video_of_its_evening(night, recordings, first):
+    evening = {0: "clock A 4", 60: "clock B 4", 120: "clock C 4", 130: "tick A", 140: "tick B"}
+    lines = timed({-8 * 3600: "session start", **evening, 12 * 3600: "clear C", 12 * 3600 + 5: "session end"})
+    chapters = exported(lines, "chapters", recordings, night=night).text.splitlines()
+    assert (chapters[0], chapters[-1]) == (first, "2:30 C" if recordings else "2:00 C")
+    assert len(cues(exported(lines, "srt", recordings, night=night))) == len(evening)
+
+
+@pytest.mark.parametrize("apart", [1, 4, 60])
+def test_a_subtitle_is_two_short_lines_at_most_and_a_long_sentence_takes_several(apart):
+    notes = [f"{n} " + "The long and winding retreat across the frozen marsh, " * n + "ends." for n in range(1, 4)]
+    read = cues(exported(played([f'note "{note}" public' for note in notes], seconds_apart=apart), "srt"))
+    assert max(len(line) for _, _, text in read for line in text.splitlines()) <= 42
+    assert max(len(text.splitlines()) for _, _, text in read) == 2
+    assert " ".join(text for _, _, text in read).split() == " ".join(notes).split()
+    if apart > 1:
+        assert [start for start, _, text in read if text[0].isdigit()] == [0, apart, 2 * apart]
+
+
+@pytest.mark.parametrize(("fps", "timecode"), [("24", "01:00:20:00"), ("29.97", "01:00:19:29")])
+def test_the_timelines_start_moves_the_markers_and_nothing_else(fps, timecode):
+    lines, rate = clocks(0, 20, 40), typed_times.frame_rate(fps)
+    plain, moved = (
+        zipfile.ZipFile(io.BytesIO(exported(lines, "zip", timing=Timing(fps=rate, timeline_start=start)).data))
+        for start in (0, typed_times.timecode("01:00:00:00"))
+    )
+    assert [name for name in plain.namelist() if plain.read(name) != moved.read(name)] == ["video.edl"]
+    assert re.findall(r"LOC: (\S+)", moved.read("video.edl").decode())[:2] == ["01:00:00:00", timecode]

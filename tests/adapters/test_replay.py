@@ -46,18 +46,20 @@ def staged(*arguments):
 def test_json_with_no_speed_is_the_final_board(store_path, tmp_path):
     file = saved(tmp_path / "game.jsonl", played(random_lines(2, 300), path=store_path, strict=False))
     assert cli_json("replay", file) == cli_json("board", "--store", store_path)
-    assert cli_json("replay", "--public", "--store", store_path) == cli_json("board", "--public", "--store", store_path)
+    assert cli_json("replay", "--as-aired", "--store", store_path) == cli_json(
+        "board", "--public", "--store", store_path
+    )
 
 
 def test_a_night_ends_on_its_own_last_board(file):
     assert cli_json("replay", file, "--night", 1)["seq"] == 3
-    told = cli("replay", file, "--session", "last", "--public").stdout
+    told = cli("replay", file, "--session", "last", "--as-aired").stdout
     assert "Undone: the last move." in told
     assert "Ambush" not in told
     assert "Game night 1" not in told
 
 
-def test_a_public_replay_is_exactly_what_was_public_live(store_path):
+def test_a_replay_as_aired_is_exactly_what_was_public_live(store_path):
     with Serving(store_path, nats=False) as serving, serving.live() as overlay:
         overlay.recv()
         live = []
@@ -65,11 +67,21 @@ def test_a_public_replay_is_exactly_what_was_public_live(store_path):
             serving.post(line)
             if serving.board(token=None)["version"] > len(live):
                 live.append(json.loads(overlay.recv(30)))
-    replayed = cli("replay", "--store", store_path, "--public", "--json", "--speed", 1e6).stdout.splitlines()
+    replayed = cli("replay", "--store", store_path, "--as-aired", "--json", "--speed", 1e6).stdout.splitlines()
     replayed = [json.loads(line) for line in replayed]
     assert [{"board": each["board"], "events": each["events"]} for each in replayed] == live
     assert [each["version"] for each in replayed] == list(range(1, len(live) + 1))
     assert {key for each in replayed for key in each} == {"version", "at", "text", "events", "board"}
+
+
+def test_a_public_replay_has_no_slip_and_no_gap_where_one_was(tmp_path):
+    slips = ['note "A spoiler" public', "undo", "clock Plot 4", "tick Plot", "clock Alarm 4", "hide Plot", "tick Alarm"]
+    told = cli("replay", saved(tmp_path / "log", played(slips)), "--public", "--json", "--speed", 1e6).stdout
+    assert [(each["version"], each["text"][:5]) for each in map(json.loads, told.splitlines())] == [
+        (1, "A clo"),
+        (2, "Alarm"),
+    ]
+    assert "Plot" not in told
 
 
 def test_long_pauses_are_shortened():
@@ -103,20 +115,21 @@ def test_a_damaged_file_is_refused_but_one_that_breaks_a_rule_plays_as_recorded(
     assert (json.loads(done.stdout)["countdowns"][0]["ticks"], "fails its audit" in done.stderr) == (3, True)
 
 
-def test_it_drives_the_overlay_and_touches_no_stored_log(store_path):
+@pytest.mark.parametrize(("how", "ticks"), [([], [0, 0, 2]), (["--as-aired"], [0, 0, 1, 0, 2])])
+def test_it_drives_the_overlay_and_touches_no_stored_log(store_path, how, ticks):
     played(NIGHTS, path=store_path)
     before = store_path.read_bytes()
     with (
-        staged("--store", store_path, "--serve", "--public", "--night", 2, "--speed", 1000) as (keys, announced),
+        staged("--store", store_path, "--serve", *how, "--night", 2, "--speed", 1000) as (keys, announced),
         connect(f"{announced['http'].replace('http', 'ws')}/api/tables/replay/live", proxy=None) as overlay,
     ):
         frames = [json.loads(overlay.recv(30))]
         commands = f"{announced['http']}/api/tables/replay/commands"
         assert httpx.post(commands, content="tick Alarm", headers=bearer(TOKEN), trust_env=False).status_code == 403
         keys.write(b"\n")
-        frames += [json.loads(overlay.recv(30)) for _ in range(4)]
+        frames += [json.loads(overlay.recv(30)) for _ in ticks[1:]]
     assert announced["overlay"].endswith("/overlay/replay")
-    assert [[each["ticks"] for each in frame["board"]["countdowns"]] for frame in frames] == [[0], [0], [1], [0], [2]]
+    assert [[each["ticks"] for each in frame["board"]["countdowns"]] for frame in frames] == [[n] for n in ticks]
     assert store_path.read_bytes() == before
 
 
@@ -126,7 +139,7 @@ def test_on_a_shared_nats_server_it_takes_no_command_from_a_live_table(file, sto
         boards = await client.subscribe("doomclock.public.take-2.board")
         replies = [await client.request("doomclock.command.main", b"note live", 30) for _ in range(20)]
         keys.close()
-        while json.loads((await boards.next_msg(30)).data)["version"] < 7:
+        while json.loads((await boards.next_msg(30)).data)["version"] < 5:
             pass
         await client.close()
         return [json.loads(reply.data).get("seq") for reply in replies]

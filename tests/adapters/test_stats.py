@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.support.logs import played, recap, saved
+from tests.support.logs import played, saved
 from tests.support.processes import cli, cli_json
+from tests.support.stories import recap
 
 CAMPAIGN = [
     *("session start One", "cohort Ash Brin", "scenario start", "event start", "gain destiny 3", "scene Bridge d12"),
@@ -42,5 +43,5 @@ def test_public_totals_count_no_secret(file):
 def test_the_terminal_and_the_recaps_have_the_same_tables(file):
     rows = [line.split() for line in cli("stats", file, "--public").stdout.splitlines() if "Successes" in line]
     assert rows == [["Successes", "3", "3", "0"], ["Successes", "2", "1"]]
-    assert "| Successes | 3 | 3 | 0 |" in recap(played(CAMPAIGN), "markdown", public=True)
-    assert "Successes</th><td>4</td><td>3</td><td>1</td>" in recap(played(CAMPAIGN), "html")
+    assert "| Successes | 3 | 3 | 0 |" in recap(played(CAMPAIGN), "markdown")
+    assert "Successes</th><td>4</td><td>3</td><td>1</td>" in recap(played(CAMPAIGN), "html", public=False)

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.logs import played, recap
+from tests.support.logs import played
 from tests.support.obs import FPS, HEIGHT, WIDTH, becomes, link, press, real_obs, recordings
 from tests.support.processes import cli, until
 from tests.support.serving import Serving
+from tests.support.stories import recap
 
 pytestmark = pytest.mark.slow
 

@@ -16,7 +16,7 @@ from doomclock.adapters.inbound.http import access, permissions
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.outbound.archive import span
 from doomclock.adapters.outbound.exports import typed_times
-from doomclock.adapters.outbound.exports.formats import FORMATS, Order, write_log, write_recap
+from doomclock.adapters.outbound.exports.formats import FORMATS, Export, write_log, write_recap
 from doomclock.adapters.outbound.exports.timing import Timing
 from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.kernel.refusal import Refused
@@ -28,8 +28,8 @@ _LONGEST_WARNING = 1_000
 
 async def export(request: Request) -> Response:
     """The log or a recap, as a file to download. For a GM, and for the crew if it holds no secret."""
-    order, table, store = _order(request), table_of(request), site(request).service.store
-    caller = await permissions.admit(request, f"GET export?public={'false' if order.holds_secrets else 'true'}")
+    wanted, table, store = _export_of(request), table_of(request), site(request).service.store
+    caller = await permissions.admit(request, f"GET export?public={'false' if wanted.holds_secrets else 'true'}")
     if caller != GM:
         await _require_a_story(request, caller)
     night = None
@@ -37,18 +37,18 @@ async def export(request: Request) -> Response:
     # Written whole before any of it is sent, so that a refusal is a refusal and not half a file.
     with ExitStack() as unless_sent:
         out = unless_sent.enter_context(tempfile.SpooledTemporaryFile(_CHUNK))
-        if order.is_the_log:
+        if wanted.is_the_log:
             await write_log(store, table, out)
         else:
             # Not the service's own repository, whose recent states the next command needs.
             history = await History.of(store, table)
-            story = await write_recap(order, history, out)
+            story = await write_recap(wanted, history, out)
             night = story.span.night.number if story.span.night else None
-            headers |= _warning([*(story.slips if caller.sees_secrets else ()), *story.warnings])
+            headers |= _warning(story.warnings)
         unless_sent.pop_all()
-    headers["Content-Disposition"] = f'attachment; filename="{order.file_name(table, night)}"'
+    headers["Content-Disposition"] = f'attachment; filename="{wanted.file_name(table, night)}"'
     headers["Content-Length"] = str(out.tell())
-    return StreamingResponse(_chunks(out), headers=headers, media_type=FORMATS[order.format].media_type)
+    return StreamingResponse(_chunks(out), headers=headers, media_type=FORMATS[wanted.format].media_type)
 
 
 async def _require_a_story(request: Request, seat: Principal) -> None:
@@ -65,23 +65,33 @@ def _warning(warnings: list[str]) -> dict[str, str]:
     return {"Doomclock-Warning": quote(text, safe=" " + punctuation.replace("%", ""))} if text else {}
 
 
-def _order(request: Request) -> Order:
+def _export_of(request: Request) -> Export:
+    asked = request.query_params
+    public = access.flag(request, "public") if asked.get("public", "").strip() else None
+    return Export(asked.get("format", "").strip().lower() or "jsonl", public, night_of(request), timing_of(request))
+
+
+def night_of(request: Request) -> span.Wanted:
+    return span.wanted(request.query_params.get("session", "").strip() or "all")
+
+
+def timing_of(request: Request) -> Timing:
+    """The query's parameters are named as the command line's options for a video are."""
     asked = request.query_params
 
     def read(name: str, reader: Callable[[str], T]) -> T | None:
         typed = asked.get(name, "").strip()  # A form sends a field that was left blank as an empty value.
         return reader(typed) if typed else None
 
-    timing = Timing(
+    return Timing(
         start=read("start", typed_times.instant),
         offset=read("offset", typed_times.offset) or 0,
         pauses=[typed_times.pause(typed) for typed in asked.getlist("pause") if typed],
         end=read("end", typed_times.instant),
         fps=read("fps", typed_times.frame_rate),
         recording=read("recording", str),
+        timeline_start=read("timeline_start", typed_times.timecode) or 0,
     )
-    night = span.wanted(asked.get("session", "").strip() or "all")
-    return Order(read("format", str.lower) or "jsonl", access.flag(request, "public"), night, timing)
 
 
 async def _chunks(out: IO[bytes]) -> AsyncIterator[bytes]:

@@ -50,13 +50,13 @@ async def add(request: Request) -> Response:
     asked = parse_qsl((await _read(request, Placing, '{"options": "theme=neon"}')).options.removeprefix("?"))
     query = urlencode([(name, value) for name, value in asked if name in loader.OPTIONS])
     near = (urlsplit(str(here.obs.status(table)["url"])).hostname or "") in _THIS_COMPUTER
-    overlay = f"{here.http if near else here.share}/overlay/{table}?{query}".removesuffix("?")
+    overlay = f"{here.http if near else here.share_address.own}/overlay/{table}?{query}".removesuffix("?")
     return access.json({"ok": True, "text": await here.obs.add(table, overlay)})
 
 
 async def listing(request: Request) -> Response:
     """The recordings and streams that OBS made. For the GM."""
-    return access.json({"recordings": await recordings.kept(site(request).service.store)})
+    return access.json({"recordings": await recordings.load_recordings(site(request).service.store)})
 
 
 def _status(request: Request) -> Response:

@@ -1,1 +1,1 @@
-"""What is made from a log for people and other programs: recaps, video formats and text files."""
+"""The files that are made from a log: recaps, the formats for a video, and a script of a table's preparation."""

@@ -2,86 +2,87 @@
 
 import re
 from bisect import bisect_left
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from math import inf
 from typing import NamedTuple
 
-from doomclock.adapters.outbound.exports.story import clock, one_line
-from doomclock.adapters.outbound.exports.video import Footage
+from doomclock.adapters.outbound.archive.scratch import Spool
+from doomclock.adapters.outbound.exports.text import elapsed, one_line
+from doomclock.adapters.outbound.exports.video import VideoStory
+from doomclock.projections.presentation.elements import WEIGHTIEST_FIRST
 from doomclock.projections.recap.marks import rank
 
 FEWEST = 3
 SHORTEST = 10
 LONGEST_TITLE = 100
 MOST_BYTES = 4_000  # Of the 5,000 in a description, so that the GM has room for words of their own.
+_ROUTINE = WEIGHTIEST_FIRST.index("minor")
 
 
 class Chapter(NamedTuple):
     second: int
     title: str
-    rank: int
 
 
-def youtube(footage: Footage) -> str:
-    chapters = _chosen(footage)
-    if footage.shots and len(chapters) < FEWEST:
+def youtube(story: VideoStory) -> Iterator[str]:
+    chapters = _chosen(story)
+    if story.last is not None and len(chapters) < FEWEST:
         needs = f"YouTube needs {FEWEST} chapters, at least {SHORTEST} seconds apart"
-        footage.warn(f"{needs}, and the public moments make only {len(chapters)}.")
-    return "".join(map(_line, chapters))
+        story.warn(f"{needs}, and the public moments make only {len(chapters)}.")
+    return map(_line, chapters)
 
 
-def ffmetadata(footage: Footage) -> str:
+def ffmetadata(story: VideoStory) -> Iterator[str]:
     def escaped(text: str) -> str:
         # ffmpeg takes a backslash at the end of a line to join it to the next, even one that is escaped.
         return re.sub(r"[=;#\\]", r"\\\g<0>", one_line(text)) + " " * text.endswith("\\")
 
-    chapters = _chosen(footage)
-    last = footage.length or (footage.shots[-1].second if footage.shots else 0) + SHORTEST
+    chapters = _chosen(story)
+    last = story.length or (story.last or 0) + SHORTEST
     ends = [*(chapter.second for chapter in chapters[1:]), max(last, chapters[-1].second)]
-    return f";FFMETADATA1\ntitle={escaped(footage.title)}\n" + "".join(
-        f"\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={second * 1000}\nEND={round(end * 1000)}\ntitle={escaped(title)}\n"
-        for (second, title, _), end in zip(chapters, ends, strict=True)
-    )
+    yield f";FFMETADATA1\ntitle={escaped(story.title)}\n"
+    for (second, title), end in zip(chapters, ends, strict=True):
+        yield f"\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={second * 1000}\nEND={round(end * 1000)}\ntitle={escaped(title)}\n"
 
 
-def _chosen(footage: Footage) -> list[Chapter]:
-    """The weightiest moments first, each at its own time. Lesser ones make up the number if there are too few."""
-    marked: list[Chapter] = []
-    lesser: list[Chapter] = []
-    for second, text, marks in footage.shots:
-        mark = marks[0] if marks else None
-        chapter = Chapter(round(second), mark.title if mark else text, rank(mark))
-        (marked if mark and mark.kind != "minor" else lesser).append(chapter)
-    first = min((each for each in marked if each.second < SHORTEST), key=lambda each: each.rank, default=None)
-    chapters = [Chapter(0, first.title if first else footage.opening, 0)]
-    latest, gap = (footage.length or inf) - SHORTEST, SHORTEST
-    for _, tier in groupby(sorted(marked, key=lambda each: each.rank), lambda each: each.rank):
-        fitting = [each for each in tier if each.second <= latest]
-        # A tier that does not fit is thinned evenly, so that the end of the night is named as well as its start.
-        while _size(more := _spaced(chapters, fitting, gap)) > MOST_BYTES:
-            gap += gap // 8
-        chapters = more
-    if len(chapters) < FEWEST:
-        fitting = sorted((each for each in lesser if each.second <= latest), key=lambda each: each.rank)
-        chapters = _spaced(chapters, fitting, SHORTEST, most=FEWEST)
+def _chosen(story: VideoStory) -> list[Chapter]:
+    """The weightiest moments first, each at its own time. Routine ones make up the number if there are too few."""
+    with ExitStack() as stack:
+        tiers = [stack.enter_context(Spool()) for _ in range(rank(None) + 1)]
+        opening, weight = story.opening, _ROUTINE
+        for second, text, marks in story.moments():
+            chapter, tier = Chapter(round(second), marks[0].title if marks else text), rank(next(iter(marks), None))
+            if chapter.second < SHORTEST and tier < weight:
+                opening, weight = chapter.title, tier
+            if chapter.second <= (story.length or inf) - SHORTEST:
+                tiers[tier].append(chapter)
+        chapters, gap = [Chapter(0, opening)], SHORTEST
+        for offered in tiers[:_ROUTINE]:
+            # A tier that does not fit is thinned evenly, so that the end of the night is named as well as its start.
+            while not (more := _spaced(chapters, offered, gap)):
+                gap += gap // 8
+            chapters = more
+        for offered in tiers[_ROUTINE:]:
+            chapters = _spaced(chapters, offered, SHORTEST, most=FEWEST) or chapters
     return chapters
 
 
-def _spaced(kept: list[Chapter], offered: list[Chapter], gap: int, most: float = inf) -> list[Chapter]:
-    kept = kept.copy()
-    for chapter in offered:
-        place = bisect_left(kept, chapter)
-        neighbours = kept[max(place - 1, 0) : place + 1]
-        if len(kept) < most and all(abs(chapter.second - each.second) >= gap for each in neighbours):
-            kept.insert(place, chapter)
-    return kept
-
-
-def _size(chapters: list[Chapter]) -> int:
-    return sum(len(_line(chapter).encode()) for chapter in chapters)
+def _spaced(chosen: list[Chapter], offered: Iterable[Chapter], gap: int, most: float = inf) -> list[Chapter] | None:
+    """With each offered chapter that is `gap` from its neighbours, or None if they would not fit a description."""
+    chosen, size = chosen.copy(), sum(len(_line(chapter).encode()) for chapter in chosen)
+    for chapter in map(Chapter._make, offered):
+        if len(chosen) >= most:
+            break
+        place = bisect_left(chosen, chapter)
+        if all(abs(chapter.second - each.second) >= gap for each in chosen[max(place - 1, 0) : place + 1]):
+            chosen.insert(place, chapter)
+            if (size := size + len(_line(chapter).encode())) > MOST_BYTES:
+                return None
+    return chosen
 
 
 def _line(chapter: Chapter) -> str:
     # A description may hold no angle bracket, and a time in a title would read as one more chapter.
     title = re.sub(r"(?<=\d):(?=\d)", "∶", one_line(chapter.title)).replace("<", "‹").replace(">", "›")
-    return f"{clock(chapter.second)} {title if len(title) <= LONGEST_TITLE else title[: LONGEST_TITLE - 1] + '…'}\n"
+    return f"{elapsed(chapter.second)} {title if len(title) <= LONGEST_TITLE else title[: LONGEST_TITLE - 1] + '…'}\n"

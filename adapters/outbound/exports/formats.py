@@ -1,73 +1,78 @@
 """Every format that a log can be written in, for the command line and the console alike."""
 
 import asyncio
-import io
 import zipfile
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.ports import Store
 from doomclock.adapters.outbound.archive.source import Progress, quietly, stored
-from doomclock.adapters.outbound.archive.span import Wanted, survey
+from doomclock.adapters.outbound.archive.span import Wanted
 from doomclock.adapters.outbound.exports import chapters, markers, pages, spreadsheet, subtitles
-from doomclock.adapters.outbound.exports.story import Recap
+from doomclock.adapters.outbound.exports.recap import Recap, open_recap
+from doomclock.adapters.outbound.exports.recap import empty as empty
 from doomclock.adapters.outbound.exports.timing import Timing
-from doomclock.adapters.outbound.exports.video import Footage, footage
-from doomclock.adapters.outbound.obs.recordings import Recording, kept
-from doomclock.domain.kernel.refusal import Refused, did_you_mean
+from doomclock.adapters.outbound.exports.video import VideoStory, video_story
+from doomclock.adapters.outbound.obs.recordings import Recording
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import listed
 
-_BREATH = 128
+_YIELD_EVERY = 128
 
 
 class Format(NamedTuple):
-    """A recap has a way to `tell` the story. A format for a video is `cut` from its footage, and is always public."""
-
     suffix: str
     media_type: str
-    tell: Callable[[Recap], AsyncIterator[str]] | None = None
-    cut: Callable[[Footage], str | bytes] | None = None
-
-
-def _bundle(laid: Footage) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as bundle:
-        for name, each in FORMATS.items():
-            if each.cut and each.cut is not _bundle:
-                bundle.writestr(("chapters" if name == "chapters" else "video") + each.suffix, each.cut(laid))
-    return packed.getvalue()
 
 
 FORMATS = {
+    "html": Format(".html", "text/html"),
+    "markdown": Format(".md", "text/markdown"),
+    "csv": Format(".csv", "text/csv"),
+    "chapters": Format(".txt", "text/plain"),
+    "ffmetadata": Format(".ffmetadata", "text/plain"),
+    "vtt": Format(".vtt", "text/vtt"),
+    "srt": Format(".srt", "application/x-subrip"),
+    "edl": Format(".edl", "text/plain"),
+    "zip": Format(".zip", "application/zip"),
     "jsonl": Format(".jsonl", "application/x-ndjson"),
-    "html": Format(".html", "text/html", pages.html),
-    "markdown": Format(".md", "text/markdown", pages.markdown),
-    "csv": Format(".csv", "text/csv", spreadsheet.write),
-    "chapters": Format(".txt", "text/plain", cut=chapters.youtube),
-    "ffmetadata": Format(".ffmetadata", "text/plain", cut=chapters.ffmetadata),
-    "vtt": Format(".vtt", "text/vtt", cut=subtitles.vtt),
-    "srt": Format(".srt", "application/x-subrip", cut=subtitles.srt),
-    "edl": Format(".edl", "text/plain", cut=markers.edl),
-    "zip": Format(".zip", "application/zip", cut=_bundle),
 }
+_RECAPS: dict[str, Callable[[Recap], AsyncIterator[str]]] = {
+    "html": pages.html,
+    "markdown": pages.markdown,
+    "csv": spreadsheet.write,
+}
+_FOR_VIDEO: dict[str, Callable[[VideoStory], Iterable[str]]] = {
+    "chapters": chapters.youtube,
+    "ffmetadata": chapters.ffmetadata,
+    "vtt": subtitles.vtt,
+    "srt": subtitles.srt,
+    "edl": markers.edl,
+}
+_WHOLE_TABLE = ("jsonl", "prep")
 
 
 @dataclass(frozen=True)
-class Order:
+class Export:
+    """What to export. Unless `public` says otherwise, only the log and the preparation hold secrets."""
+
     format: str = "jsonl"
-    public: bool = False
+    public: bool | None = None
     night: Wanted = None
     timing: Timing = field(default_factory=Timing)
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
             raise Refused("bad_command", f"There is no format {self.format[:40]!r}: choose {listed(FORMATS, 'or')}.")
-        if self.is_the_log and (self.public or self.night):
+        if self.format in _WHOLE_TABLE and (self.public or self.night):
             cannot = "made public, for it holds the GM's secrets" if self.public else "narrowed to one game night"
-            recaps = listed((name for name in FORMATS if name != self.format), "or")
-            raise Refused("bad_command", f"jsonl is always the whole log, and cannot be {cannot}. Choose {recaps}.")
+            others = listed((name for name in FORMATS if name not in _WHOLE_TABLE), "or")
+            whole = "log" if self.is_the_log else "table"
+            raise Refused(
+                "bad_command", f"{self.format} is the whole {whole}, and cannot be {cannot}. Choose {others}."
+            )
 
     @property
     def is_the_log(self) -> bool:
@@ -75,17 +80,16 @@ class Order:
 
     @property
     def holds_secrets(self) -> bool:
-        return not (self.public or FORMATS[self.format].cut)
+        return self.format in _WHOLE_TABLE or (self.format in _RECAPS and self.public is False)
 
     def file_name(self, table: str, night: int | None) -> str:
-        """Says so when the file is not for the players."""
-        words = (
-            table,
-            night and f"night-{night}",
-            self.format == "chapters" and "chapters",
-            self.holds_secrets and "gm",
-        )
+        """Ends in `-gm` when the file is not for the players."""
+        named = self.format if self.format in ("chapters", "prep") else None
+        words = (table, night and f"night-{night}", named, self.holds_secrets and "gm")
         return "-".join(word for word in words if word) + FORMATS[self.format].suffix
+
+
+Order = Export
 
 
 async def write_log(store: Store, table: str, out: IO[bytes], progress: Progress = quietly) -> None:
@@ -99,38 +103,41 @@ async def write_log(store: Store, table: str, out: IO[bytes], progress: Progress
 
 
 async def write_recap(
-    order: Order,
+    export: Export,
     history: History,
     out: IO[bytes],
     progress: Progress = quietly,
     recordings: Sequence[Recording] | None = None,
 ) -> Recap:
-    """The `recordings` are those beside the log, unless others are given."""
-    story = await story_of(order, history, progress, recordings)
-    _, _, tell, cut = FORMATS[order.format]
-    if cut:
-        made = await asyncio.to_thread(cut, await footage(story))
-        out.write(made.encode() if isinstance(made, str) else made)
-    elif tell:
+    """A recap or a format for a video. The `recordings` are those beside the log, unless others are given."""
+    recap = await open_recap(
+        history,
+        in_public=not export.holds_secrets,
+        night=export.night,
+        timing=export.timing,
+        recordings=recordings,
+        progress=progress,
+    )
+    if write := _RECAPS.get(export.format):
         chunks = 0
-        async for chunk in tell(story):
+        async for chunk in write(recap):
             out.write(chunk.encode())
-            if not (chunks := chunks + 1) % _BREATH:
+            if not (chunks := chunks + 1) % _YIELD_EVERY:
                 await asyncio.sleep(0)
-    return story
+    else:
+        async with video_story(recap) as story:
+            await asyncio.to_thread(_write_for_video, export.format, story, out)
+    return recap
 
 
-async def story_of(
-    order: Order, history: History, progress: Progress = quietly, recordings: Sequence[Recording] | None = None
-) -> Recap:
-    if not history.log.seq:
-        raise await empty(history.log.store, history.log.table)
-    recordings = await kept(history.log.store) if recordings is None else recordings
-    timing = order.timing.found_among(recordings)
-    span = await survey(history, order.night, progress)
-    return Recap(history, span, not order.holds_secrets, timing, recordings, progress)
-
-
-async def empty(store: Store, table: str) -> Refused:
-    hint = did_you_mean(table, (name for name in await store.tables() if name != table)) or " Check its name."
-    return Refused("unknown_name", f'The table "{table}" is empty: nothing has been played there.{hint}')
+def _write_for_video(format: str, story: VideoStory, out: IO[bytes]) -> None:
+    if format in _FOR_VIDEO:
+        return out.writelines(chunk.encode() for chunk in _FOR_VIDEO[format](story))
+    with zipfile.ZipFile(out, "w") as bundle:
+        for name in _FOR_VIDEO:
+            # Named, so that it has no date and the same story gives the same bytes.
+            member = zipfile.ZipInfo(("chapters" if name == "chapters" else "video") + FORMATS[name].suffix)
+            member.external_attr = 0o644 << 16
+            with bundle.open(member, "w") as file:
+                _write_for_video(name, story, file)
+    return None

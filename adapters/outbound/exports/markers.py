@@ -1,9 +1,11 @@
 """Timeline markers for a video editor, as a CMX 3600 edit decision list."""
 
+import heapq
+from collections.abc import Iterator
 from math import inf
 
-from doomclock.adapters.outbound.exports.story import one_line
-from doomclock.adapters.outbound.exports.video import Footage
+from doomclock.adapters.outbound.exports.text import one_line
+from doomclock.adapters.outbound.exports.video import VideoStory
 from doomclock.projections.recap.marks import Mark, rank
 
 USUAL_FPS = 30
@@ -12,30 +14,30 @@ LONGEST_NAME = 200
 _COLOURS = {"good": "Green", "bad": "Red"}
 
 
-def edl(footage: Footage) -> str:
+def edl(story: VideoStory) -> Iterator[str]:
     """Each marker is an event one frame long, named both as DaVinci Resolve names one and as Avid does."""
-    fps = footage.fps or USUAL_FPS
-    lines = [f"TITLE: {_name(footage.title)[:70]}", "FCM: NON-DROP FRAME", ""]
-    for number, (frame, mark) in enumerate(_framed(footage, fps), 1):
-        start, end, name = _timecode(frame, fps), _timecode(frame + 1, fps), _name(mark.title)
+    fps = story.fps or USUAL_FPS
+    first = story.timeline_start * round(fps)  # A second of timecode is a whole number of frames, also at 29.97.
+    yield f"TITLE: {_name(story.title)[:70]}\r\nFCM: NON-DROP FRAME\r\n\r\n"
+    for number, (frame, mark) in enumerate(_framed(story, fps), 1):
+        start, end, name = _timecode(first + frame, fps), _timecode(first + frame + 1, fps), _name(mark.title)
         colour = _COLOURS.get(mark.tone, "Yellow" if mark.kind == "turn" else "Blue")
-        lines += [
-            f"{number:03}  001      V     C        {start} {end} {start} {end}",
-            f" |C:ResolveColor{colour} |M:{name} |D:1",
-            f"* FROM CLIP NAME: {name}",
-            f"* LOC: {start} {colour.upper():7} {name}",
-            "",
-        ]
-    return "\r\n".join(lines) + "\r\n"
+        yield (
+            f"{number:03}  001      V     C        {start} {end} {start} {end}\r\n"
+            f" |C:ResolveColor{colour} |M:{name} |D:1\r\n"
+            f"* FROM CLIP NAME: {name}\r\n"
+            f"* LOC: {start} {colour.upper():7} {name}\r\n\r\n"
+        )
 
 
-def _framed(footage: Footage, fps: float) -> list[tuple[int, Mark]]:
+def _framed(story: VideoStory, fps: float) -> list[tuple[int, Mark]]:
     """A frame holds one marker, so those that fall together take the frames beside it."""
-    marks = [(shot.second, mark) for shot in footage.shots for mark in shot.marks]
-    if len(marks) > MOST_EVENTS:
-        footage.warn(f"An EDL holds {MOST_EVENTS} markers, so the {len(marks) - MOST_EVENTS} slightest are left out.")
-        marks = sorted(sorted(marks, key=lambda each: rank(each[1]))[:MOST_EVENTS], key=lambda each: each[0])
-    frames = int(footage.length * fps) if footage.length else inf
+    every = enumerate((moment.second, mark) for moment in story.moments() for mark in moment.marks)
+    weightiest = heapq.nsmallest(MOST_EVENTS + 1, every, key=lambda each: rank(each[1][1]))
+    if len(weightiest) > MOST_EVENTS:
+        story.warn(f"An EDL holds {MOST_EVENTS} markers, so the slightest are left out.")
+    marks = [marker for _, marker in sorted(weightiest[:MOST_EVENTS])]
+    frames = int(story.length * fps) if story.length else inf
     framed: list[tuple[int, Mark]] = []
     for place, (second, mark) in enumerate(marks):
         wanted = int(min(round(second * fps), frames - (len(marks) - place)))

@@ -6,12 +6,14 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from doomclock.adapters.outbound.archive.scratch import Spool
-from doomclock.adapters.outbound.exports.story import Recap, clock, day, one_line
-from doomclock.adapters.outbound.exports.tables import grids
+from doomclock.adapters.outbound.exports.grids import grids
+from doomclock.adapters.outbound.exports.recap import Recap
+from doomclock.adapters.outbound.exports.text import day, elapsed, one_line
 from doomclock.projections.boards.gm import Board
 from doomclock.projections.presentation.phrases import count
 from doomclock.projections.recap.cards import Frames, card, gauge, pools
-from doomclock.projections.recap.narrator import Beat
+from doomclock.projections.recap.narrator import Moment
+from doomclock.projections.recap.outcomes import Outcomes
 from doomclock.projections.recap.totals import Totals
 
 if TYPE_CHECKING:
@@ -32,12 +34,12 @@ async def _render(template: str, story: Recap) -> AsyncIterator[str]:
     """A page opens with what only the end of the story tells, so the story waits on disk."""
     with Spool() as moments, Spool() as turns, Spool() as frames:
         changes, first, last, played = Frames(), None, None, 0.0
-        totals, sitting = Totals(), None
-        async for beat in story.beats():
+        totals, outcomes, sitting = Totals(), Outcomes(), None
+        async for beat in story.moments():
             transition = _moment(beat, len(moments), bool(story.span.night))
             moments.append(transition)
             totals.see(beat)
-            frames.append(changes.after(beat.board))
+            frames.append(changes.after(board := outcomes.board(beat)))
             sitting = transition["sitting"] or sitting
             for mark, secret in beat.marks:
                 if mark.kind == "turn":  # The first of each sitting carries its heading.
@@ -54,19 +56,19 @@ async def _render(template: str, story: Recap) -> AsyncIterator[str]:
             "facts": [count(len(moments), "moment"), count(len(turns), "turning point"), *_length(played)],
             "grids": list(grids(totals.shown())),
             "head": await story.head(),
-            "board": last and _closing(last.board),
+            "board": last and _closing(board),
         }
         for chunk in _templates().get_template(template).generate(page, moments=moments, turns=turns, frames=frames):
             yield chunk
 
 
-def _moment(beat: Beat, place: int, one_night: bool) -> dict[str, Any]:
+def _moment(beat: Moment, place: int, one_night: bool) -> dict[str, Any]:
     mark = beat.mark
     night = mark.title if mark and mark.kind == "night" else None
     sitting = ", ".join(filter(None, (night, day(beat.at)))) if beat.opens_sitting else None
     return {
         "place": place,
-        "clock": clock(beat.seconds),
+        "clock": elapsed(beat.seconds),
         "text": beat.text,
         "secret": beat.secret,
         "mark": mark,
@@ -74,7 +76,7 @@ def _moment(beat: Beat, place: int, one_night: bool) -> dict[str, Any]:
     }
 
 
-def _days(first: Beat | None, last: Beat | None) -> list[str]:
+def _days(first: Moment | None, last: Moment | None) -> list[str]:
     """A night that runs past midnight is still one night."""
     if not (first and last):
         return []

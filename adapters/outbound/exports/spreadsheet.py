@@ -8,9 +8,10 @@ from datetime import datetime
 from typing import Literal
 
 from doomclock.adapters.outbound.archive.scratch import Spool
-from doomclock.adapters.outbound.exports.story import Recap, one_line
+from doomclock.adapters.outbound.exports.recap import Recap
+from doomclock.adapters.outbound.exports.text import one_line
 from doomclock.projections.recap.cards import Frames, card, gauge, pools
-from doomclock.projections.recap.narrator import Beat
+from doomclock.projections.recap.narrator import Moment
 
 MOST_METERS = 200
 _HEADING = ("at", "seconds", "by", "events", "countdowns", "meters", "text")
@@ -22,29 +23,29 @@ _NOT_TEXT = re.compile(rf"\s*([-+=@＝＋－＠]|[.($€£]?\d|(true|false|{_MON
 _FORMULA_AFTER_SEMICOLON = re.compile(r'(?<=;)(?=[\s"]*[-+=@＝＋－＠])')
 
 
-async def write(story: Recap) -> AsyncIterator[str]:
+async def write(recap: Recap) -> AsyncIterator[str]:
     """Columns that depend on the story come last, so that the others keep their places."""
     labels: set[str] = set()
     gauges: dict[tuple[str, str], None] = {}
     first, last, frames = None, None, Frames()
     with Spool() as rows:
-        async for beat in story.beats():
-            first, last = first or beat.at, beat.at
-            points, frame = {meter.label: meter.value for meter in pools(beat.board)}, frames.after(beat.board)
+        async for moment in recap.moments(numbered=True):
+            first, last = first or moment.at, moment.at
+            points, frame = {meter.label: meter.value for meter in pools(moment.board)}, frames.after(moment.board)
             moved: dict[str, dict[str, int]] = {name: {} for name in frame.get("gone", ())}
             moved |= {each["name"]: {m.label: m.value for m in each["meters"]} for each in frame.get("cards", ())}
             labels |= points.keys()
             gauges |= dict.fromkeys((name, label) for name, meters in moved.items() for label in meters)
-            rows.append((_cells(story, beat), points, beat.night and beat.night.number, moved))
+            rows.append((_cells(recap, moment), points, moment.night and moment.night.number, moved))
         if len(gauges) > MOST_METERS:
-            story.warn(f"Only the last {MOST_METERS} meters have columns. Choose a game night for the others.")
+            recap.warn(f"Only the last {MOST_METERS} meters have columns. Choose a game night for the others.")
         parts, meters = sorted(labels), list(gauges)[-MOST_METERS:]
-        heading = ["version" if story.in_public else "seq", *_HEADING, *["secret"] * (not story.in_public), *parts]
+        heading = ["version" if recap.in_public else "seq", *_HEADING, *["secret"] * (not recap.in_public), *parts]
         heading += ["night", *(as_text(f"{name}: {label}") for name, label in meters)]
         yield "\ufeff" + _row(heading, csv.QUOTE_MINIMAL)  # Without the mark, Excel reads UTF-8 as the local code page.
         if not (first and last):
             return
-        video, standing = story.video(first, last), dict[str, dict[str, int]]()
+        video, standing = recap.video(first, last), dict[str, dict[str, int]]()
         for (number, at, *cells), points, night, moved in rows:
             standing |= moved
             seconds = round(video.place(datetime.fromisoformat(at)), 3)
@@ -57,19 +58,19 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _NOT_TEXT.match(cell) else cell
 
 
-def _cells(story: Recap, beat: Beat) -> list[object]:
-    names = dict.fromkeys(event["name"] for event in beat.events if "name" in event)
-    cards = {shown["name"]: card(shown) for shown in beat.board["countdowns"] if shown["name"] in names}
+def _cells(recap: Recap, moment: Moment) -> list[object]:
+    names = dict.fromkeys(event["name"] for event in moment.events if "name" in event)
+    cards = {shown["name"]: card(shown) for shown in moment.board["countdowns"] if shown["name"] in names}
     meters = (", ".join(map(gauge, cards[name]["meters"])) if name in cards else "" for name in names)
     return [
-        beat.number,
-        beat.at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        as_text(beat.by or ""),
-        " ".join(event["type"] for event in beat.events),
+        moment.number,
+        moment.at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        as_text(moment.by or ""),
+        " ".join(event["type"] for event in moment.events),
         as_text(" | ".join(names)),
         as_text(" | ".join(meters)),
-        as_text(beat.text),
-        *["yes" if beat.secret else "no"] * (not story.in_public),
+        as_text(moment.text),
+        *["yes" if moment.secret else "no"] * (not recap.in_public),
     ]
 
 

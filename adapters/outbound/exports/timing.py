@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
 
 from doomclock.adapters.outbound.exports import typed_times
@@ -17,13 +17,22 @@ _ANOTHER_DAY = timedelta(hours=18)  # One night's video does not time a whole ca
 
 @dataclass(frozen=True)
 class Video:
-    """Its `pauses` are in order and apart. `offset` is added to every place in it."""
+    """Its `pauses` are in order and apart. `offset` is added to every place in it.
+
+    `covers` is the first and the last time of the play that it is a video of.
+    """
 
     start: datetime
     pauses: Sequence[Interval] = ()
     end: datetime | None = None
     offset: float = 0
     fps: float | None = None
+    covers: Interval = (datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC))
+
+    def holds(self, at: datetime) -> bool:
+        """Whether what was played at this time is in it."""
+        first, last = self.covers
+        return first <= at <= min(last, self.end or last) and self.place(at) >= 0
 
     def place(self, at: datetime) -> float:
         """Seconds into it, which are negative before it starts. What it leaves out falls at the cut."""
@@ -38,7 +47,10 @@ class Video:
 
 @dataclass(frozen=True)
 class Timing:
-    """What the GM said of the video. It takes the place of what is known of the `recording`, but adds to its pauses."""
+    """What the GM said of the video. It takes the place of what is known of the `recording`, but adds to its pauses.
+
+    `timeline_start` is the first timecode of the editor's timeline, in seconds. It moves only timecodes.
+    """
 
     start: datetime | None = None
     offset: float = 0
@@ -46,6 +58,7 @@ class Timing:
     end: datetime | None = None
     fps: float | None = None
     recording: str | Recording | None = None
+    timeline_start: int = 0
 
     def found_among(self, known: Sequence[Recording]) -> "Timing":
         """With the recording that it names looked up: by its number, as `last`, or by its file."""
@@ -111,12 +124,12 @@ def _by_hand(typed: Interval, start: datetime, end: datetime | None, warn: Warn)
 
 
 def _apart(pauses: list[Interval], start: datetime) -> list[Interval]:
-    kept = []
+    apart = []
     for begins, ends in sorted(pauses):
         if ends > start:
-            kept.append((max(begins, start), ends))
+            apart.append((max(begins, start), ends))
             start = ends
-    return kept
+    return apart
 
 
 def _settled(typed: datetime, near: datetime, warn: Warn, after: bool = False) -> datetime:

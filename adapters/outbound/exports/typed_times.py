@@ -12,6 +12,7 @@ _OBS_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[ _](\d\d)-(\d\d)-(\d\d)(?!\d)", re.AS
 _LOST_PLUS = re.compile(r"(?<=:\d\d) (?=\d\d:?\d\d$)|(?<=\.\d{3}) (?=\d\d:?\d\d$)")  # In a URL, + reads as a space.
 _OFFSET = re.compile(r"([-+]?)(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:\.\d+)?)s?", re.ASCII)
 _RATE = re.compile(r"\d{1,6}(\.\d{1,9}|/[1-9]\d{0,5})?", re.ASCII)
+_TIMECODE = re.compile(r"([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?::00)?", re.ASCII)
 _LONGEST = 2_000
 
 
@@ -49,6 +50,14 @@ def offset(typed: str) -> float:
         raise Refused("bad_command", f"An offset is seconds, such as 12.5 or -90, or m:ss, not {typed[:60]!r}.")
     sign, hours, minutes, seconds = found.groups("0")
     return (int(hours) * 3600 + int(minutes) * 60 + float(seconds)) * (-1 if sign == "-" else 1)
+
+
+def timecode(typed: str) -> int:
+    """A timeline's first timecode, in seconds."""
+    if not (found := _TIMECODE.fullmatch(typed.strip())):
+        raise Refused("bad_command", f"A timeline starts on a whole second, such as 01:00:00:00, not {typed[:60]!r}.")
+    hours, minutes, seconds = map(int, found.groups())
+    return hours * 3600 + minutes * 60 + seconds
 
 
 def frame_rate(typed: str) -> float:

@@ -1,17 +1,25 @@
-"""The public story, laid along one video. Chapters, subtitles and markers are all cut from this."""
+"""The public story, placed along one video. Chapters, subtitles and markers are all written from this."""
 
-from dataclasses import dataclass
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from doomclock.adapters.outbound.exports.story import Recap, clock, day, one_line
+from doomclock.adapters.outbound.archive.scratch import Spool
+from doomclock.adapters.outbound.exports.recap import Recap
+from doomclock.adapters.outbound.exports.sittings import Sittings
+from doomclock.adapters.outbound.exports.text import elapsed, one_line
 from doomclock.adapters.outbound.exports.timing import Video, Warn
 from doomclock.projections.presentation.phrases import count
 from doomclock.projections.recap.marks import Mark
-from doomclock.projections.recap.narrator import ADJOURNED
+from doomclock.projections.recap.narrator import LONGEST_BREAK
+
+_BEFORE, _UNDER_WAY = "Before the game", "The game goes on"
 
 
-class Shot(NamedTuple):
+class Placed(NamedTuple):
     """A moment, at its place in the video."""
 
     second: float
@@ -19,61 +27,66 @@ class Shot(NamedTuple):
     marks: list[Mark]
 
 
-@dataclass(frozen=True)
-class Footage:
-    """`opening` names the part of the story that is under way when the video starts."""
+@dataclass
+class VideoStory:
+    """Its moments wait on disk, and can be read through again and again, by one reader at a time.
+
+    `opening` names the part of the story that is under way when the video starts, and `last` is the place of the last
+    moment in it, if there is one.
+    """
 
     title: str
-    opening: str
-    shots: list[Shot]
-    length: float | None
-    fps: float | None
     warn: Warn
+    fps: float | None
+    timeline_start: int
+    length: float | None = None
+    opening: str = _BEFORE
+    last: float | None = None
+    spool: Spool = field(default_factory=Spool)
+
+    def moments(self) -> Iterator[Placed]:
+        return (Placed(second, text, [Mark(**mark) for mark in marks]) for second, text, marks in self.spool)
 
 
-class _Heard(NamedTuple):
-    at: datetime
-    text: str
-    marks: list[Mark]
+async def video_of(recap: Recap) -> Video | None:
+    """The video that a recap's times count in, or None if it has no moment. See `Video.holds`."""
+    sittings = Sittings()
+    async for moment in recap.moments():
+        sittings.see(moment)
+    return sittings.video(recap)
 
 
-async def footage(story: Recap) -> Footage:
-    sittings: list[list[_Heard]] = []
-    async for beat in story.beats():
-        if not sittings or beat.at - sittings[-1][-1].at > ADJOURNED:
-            sittings.append([])
-        sittings[-1].append(_Heard(beat.at, one_line(beat.text), [mark for mark, _ in beat.marks]))
-    if not sittings:
-        return Footage(story.title, "Before the game", [], None, story.timing.fps, story.warn)
-    heard, video = _one_video(story, sittings)
-    early = [each for each in heard if video.place(each.at) < 0]
-    inside = [each for each in heard[len(early) :] if each.at <= (video.end or each.at)]
-    if not inside:
-        when = "before the video starts" if len(early) == len(heard) else "outside the video"
+@asynccontextmanager
+async def video_story(recap: Recap) -> AsyncIterator[VideoStory]:
+    story, sittings = VideoStory(recap.title, recap.warn, recap.timing.fps, recap.timing.timeline_start), Sittings()
+    with story.spool:
+        with Spool() as unplaced:  # Which video it is can be known only at the end.
+            async for moment in recap.moments():
+                sittings.see(moment)
+                unplaced.append((moment.at, one_line(moment.text), [mark for mark, _ in moment.marks]))
+            if video := sittings.video(recap):
+                await asyncio.to_thread(_place, story, video, unplaced)
+        yield story
+
+
+def _place(story: VideoStory, video: Video, unplaced: Spool) -> None:
+    story.length, story.fps = video.length, video.fps
+    early = late = 0
+    for written, text, marks in unplaced:
+        second = video.place(at := datetime.fromisoformat(written))
+        if video.holds(at):
+            if story.last is None and second > LONGEST_BREAK.total_seconds():
+                story.warn(f"The first moment falls {elapsed(second)} into the video: check the recording's start.")
+            story.spool.append((second, text, marks))
+            story.last = second
+        elif at < video.start or second < 0:
+            early += 1
+            parts = (mark["title"] for mark in reversed(marks) if mark["kind"] in ("night", "act"))
+            story.opening = next(parts, _UNDER_WAY if story.opening == _BEFORE else story.opening)
+        elif video.end and at <= video.covers[1]:
+            late += 1
+    if story.last is None:
+        when = "before the video starts" if early == len(unplaced) else "outside the video"
         story.warn(f"Every public moment falls {when}: check the recording's start and the offset.")
-    elif late := len(heard) - len(early) - len(inside):
+    elif late:
         story.warn(f"This leaves out {count(late, 'moment')} from after the video's end.")
-    shots = [Shot(video.place(each.at), each.text, each.marks) for each in inside]
-    if shots and shots[0].second > ADJOURNED.total_seconds():
-        story.warn(f"The first moment falls {clock(shots[0].second)} into the video: check the recording's start.")
-    parts = [mark.title for each in early for mark in each.marks if mark.kind in ("night", "act")]
-    opening = parts[-1] if parts else "The game goes on" if early else "Before the game"
-    return Footage(story.title, opening, shots, video.length, video.fps, story.warn)
-
-
-def _one_video(story: Recap, sittings: list[list[_Heard]]) -> tuple[list[_Heard], Video]:
-    """No video runs on through the days between two sittings, unless its end says so."""
-    if story.timing.names_a_video:
-        video = story.video(sittings[0][0].at, sittings[-1][-1].at)
-        chosen = [each for each in sittings if each[-1].at >= video.start] or sittings[-1:]
-        if video.end:
-            during = [each for each in chosen if each[0].at <= video.end] or chosen[:1]
-            return [heard for each in during for heard in each], video
-        sitting, others = chosen[0], len(chosen) > 1
-    else:
-        nights = [each for each in sittings if any(mark.kind == "night" for heard in each for mark in heard.marks)]
-        sitting, others = (nights or sittings)[-1], len(sittings) > 1
-        video = story.video(sitting[0].at, sitting[-1].at)
-    if others:
-        story.warn(f"The log spans several sittings, and this covers only {day(sitting[0].at)}. Choose a game night.")
-    return sitting, video

@@ -96,7 +96,7 @@ class Link:
     async def _keep_trying(self, target: Target) -> None:
         while True:
             try:
-                self._outputs = self._outputs or Outputs(await recordings.kept(self._service.store))
+                self._outputs = self._outputs or Outputs(await recordings.load_recordings(self._service.store))
                 self._session = Session(self._service, self._outputs)
                 await self._session.run(target, lambda: self._become("connected"))
                 self._become("absent", "OBS has closed the connection.")

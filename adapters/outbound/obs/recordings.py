@@ -65,7 +65,7 @@ class Recording(Struct, kw_only=True):
         self.end = self.seen = at
 
 
-async def kept(store: Store) -> list[Recording]:
+async def load_recordings(store: Store) -> list[Recording]:
     """Every one, the oldest first."""
     recordings = []
     for key in await store.keys(_PREFIX):
@@ -76,7 +76,7 @@ async def kept(store: Store) -> list[Recording]:
     return sorted(recordings, key=lambda recording: recording.number)
 
 
-async def keep(store: Store, recording: Recording) -> None:
+async def save_recording(store: Store, recording: Recording) -> None:
     await store.put(f"{_PREFIX}{recording.number}", msgspec.json.encode(recording))
 
 

@@ -106,7 +106,7 @@ class Session:
         while changed:
             recording = changed.pop(min(changed))
             try:
-                await recordings.keep(self._service.store, recording)
+                await recordings.save_recording(self._service.store, recording)
             except BaseException as error:  # The next beat, or the next connection, tries again.
                 changed[recording.number] = recording
                 if not isinstance(error, Refused):
