@@ -7,6 +7,7 @@ import socket
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from nats.aio.client import Client
 
 from doomclock.adapters.application import subscription
 from doomclock.adapters.application.deadlines import TIMEOUT, Deadlines
+from doomclock.adapters.application.handler import now
 from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.share_address import ShareAddress
@@ -102,9 +104,9 @@ class Hosted:
 
 
 @contextlib.asynccontextmanager
-async def host(store: Store, settings: ServeOptions) -> AsyncIterator[Hosted]:
+async def host(store: Store, settings: ServeOptions, clock: Callable[[], datetime] = now) -> AsyncIterator[Hosted]:
     """Everything stops in the reverse order of its start: requests first, then the feeds, then NATS."""
-    hosted = Hosted(Service(store, timeout=TIMEOUT), gm_token(throwaway=settings.only_table is not None))
+    hosted = Hosted(Service(store, timeout=TIMEOUT, clock=clock), gm_token(throwaway=settings.only_table is not None))
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(await _listen(hosted, settings))
         share_address = await _share_address(hosted, settings)

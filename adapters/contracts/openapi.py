@@ -95,7 +95,9 @@ _SHAPES = {
     ("GET", f"{_TABLE}/export"): Shape(
         {},
         {"public": _BOOLEAN}
-        | dict.fromkeys(("format", "session", "start", "offset", "recording", "pause", "end", "fps"), STRING),
+        | dict.fromkeys(
+            ("format", "session", "start", "offset", "recording", "pause", "end", "fps", "timeline_start"), STRING
+        ),
     ),
     ("POST", f"{_TABLE}/obs/connect"): Shape(
         takes={"application/json": {"schema": having(url=STRING, password=STRING)}}

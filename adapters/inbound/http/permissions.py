@@ -39,6 +39,7 @@ ROUTES = {
     "GET buttons": Row(("button",), "A button seat's lines"),
     "GET crew/controls": Row(("crew",), "The crew's buttons"),
     "GET export?public=true": Row(CREW, "Public recaps, and the files for a video"),
+    "GET nights": Row(CREW, "The game nights, each with its head"),
     "GET export?public=false": Row(GMS, "The log, and recaps with their secrets"),
     "GET board?at=1": Row(GMS, "An earlier board"),
     "GET odds": Row(GMS, "The odds"),
