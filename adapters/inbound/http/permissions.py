@@ -56,6 +56,8 @@ ROUTES = {
     "GET people": Row(GMS, "The names at the table"),
     "GET settings": Row(GMS, "The grace, and who may watch"),
     "POST settings": Row(GMS, "Change those"),
+    "GET countdown": Row(GMS, "One countdown's history, with its reasons"),
+    "GET finished": Row(GMS, "The countdowns that have left the board"),
     "GET seats": Row(GMS, "List the seats"),
     "GET recordings": Row(GMS, "The recordings that OBS made"),
     "GET obs": Row(GMS, "How the link to OBS stands"),
