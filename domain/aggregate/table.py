@@ -43,6 +43,7 @@ from doomclock.domain.shared.interval import INTERVALS
 from doomclock.domain.shared.night import NIGHTS, SessionEnded
 
 MAX_COUNTDOWNS = 200
+MAX_FORMER_NAMES = 8
 
 MECHANICS = tuple(sorted((*GAMES, INTERVALS, NIGHTS, SET_PIECES), key=lambda mechanic: mechanic.rank))
 TABLE_MECHANICS = tuple(mechanic for mechanic in MECHANICS if isinstance(mechanic, TableMechanic))
@@ -159,11 +160,15 @@ def _status_changed(table: TableState, event: StatusChanged) -> TableState:
 
 
 def _visibility_changed(table: TableState, event: VisibilityChanged) -> TableState:
-    return table.with_countdown(replace(table.countdowns[event.name], visibility=event.visibility))
+    countdown = table.countdowns[event.name]
+    former = () if event.visibility == "hidden" else countdown.former_names
+    return table.with_countdown(replace(countdown, visibility=event.visibility, former_names=former))
 
 
 def _renamed(table: TableState, event: Renamed) -> TableState:
-    in_place = {**table.countdowns, event.was: replace(table.countdowns[event.was], name=event.name)}
+    old = table.countdowns[event.was]
+    former = () if old.visibility == "hidden" else (*old.former_names, event.was)[-MAX_FORMER_NAMES:]
+    in_place = {**table.countdowns, event.was: replace(old, name=event.name, former_names=former)}
     return replace(table, countdowns={countdown.name: countdown for countdown in in_place.values()})
 
 

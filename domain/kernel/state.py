@@ -27,6 +27,7 @@ class Countdown(Struct, frozen=True, kw_only=True, tag_field="kind", gc=False, c
     colour: Public[str | None] = None
     pinned: Public[bool] = True
     memo: GmOnly[str | None] = None
+    former_names: tuple[str, ...] = ()  # The latest that the audience has known it by, oldest first.
     origin: int = 0  # Identifies it through renames, and seeds its dice.
     rolls: int = 0  # How many of the service's rolls for it are in force.
     highest_nth: int = 0  # The number of the latest of those, which exceeds `rolls` once one has been struck.

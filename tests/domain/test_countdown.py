@@ -37,3 +37,9 @@ def test_a_clock_has_stages():
 def test_a_name_that_was_stored_with_an_invisible_character_is_still_found():
     table = given("clock Alarm 4").table
     assert table.find("Ala\u00adrm").name == "Alarm"
+
+
+def test_its_former_names_are_only_those_that_the_audience_has_followed():
+    renamed = given("clock A 4", "rename A B", "veil B", "rename B C")
+    assert renamed.table.find("C").former_names == ("A", "B")
+    assert renamed.after("hide C", "rename C D", "reveal D").table.find("D").former_names == ()
