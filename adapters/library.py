@@ -12,7 +12,7 @@ import msgspec
 
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language import script
-from doomclock.adapters.inbound.language.parse import parse
+from doomclock.adapters.inbound.language.reply import submit
 from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.principal import GM
@@ -53,22 +53,19 @@ class Table:
 
     def do(self, command: str | Mapping[str, Any]) -> Reply:
         """Play one command, given as a line or as its JSON fields. Raises `Refused`."""
-        return _as(Reply, self._wait(self._service.commands.submit(self.name, parse(command), GM)))
+        return _as(Reply, self._wait(submit(self._service, self.name, command, GM)))
 
     def play(self, text: str | bytes) -> list[Reply]:
-        """Check a script's syntax, then play it up to the first refusal, which is raised with its line number."""
-        number = 0
-        try:
-            requests = []
-            for number, line in script.commands(text.encode(errors="surrogatepass") if isinstance(text, str) else text):
-                requests.append((number, parse(line)))
-            replies = []
-            for number, request in requests:  # noqa: B007
-                replies.append(_as(Reply, self._wait(self._service.commands.submit(self.name, request, GM))))
-        except Refused as refusal:
-            raise Refused(
-                refusal.code, f"Line {number}: {refusal}" if number else refusal.message, refusal.id
-            ) from None
+        """Read a whole script, then play it up to the first refusal, which is raised with its line number."""
+        lines = list(script.commands(text.encode(errors="surrogatepass") if isinstance(text, str) else text))
+        for number, refusal in self._wait(script.mistakes(self._service, self.name, lines)):
+            raise _at_line(number, refusal)
+        replies = []
+        for number, line in lines:
+            try:
+                replies.append(self.do(line))
+            except Refused as refusal:
+                raise _at_line(number, refusal) from None
         return replies
 
     def board(self, *, at: int | None = None, public: bool = False) -> dict[str, Any]:
@@ -125,6 +122,10 @@ class Table:
             work.close()
             raise Refused("unavailable", "This table has been closed: open it again.")
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+
+def _at_line(number: int, refusal: Refused) -> Refused:
+    return Refused(refusal.code, f"Line {number}: {refusal}", refusal.id, suggestions=refusal.suggestions)
 
 
 def _as(shape: type[T], value: object) -> T:

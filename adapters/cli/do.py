@@ -11,21 +11,23 @@ from doomclock.adapters.application.handler import unknown_outcome
 from doomclock.adapters.application.preview import Preview
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, safe, say
-from doomclock.adapters.inbound.language.parse import VERBS, find_verb, parse
-from doomclock.adapters.inbound.language.slots import slots_of
+from doomclock.adapters.inbound.language.parse import VERBS, unread
+from doomclock.adapters.inbound.language.reply import submit
+from doomclock.adapters.inbound.language.slots import keys_of, slots_of
 from doomclock.adapters.inbound.language.spelling import spell
+from doomclock.adapters.inbound.language.verbs import look_for_verb
 from doomclock.adapters.inbound.language.words import needs_quotes, quote, split
 from doomclock.domain.kernel.messages import Envelope
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards.replies import Accepted
 
-_NEGATIVE = re.compile(r"-[0-9]+|-[-+0]{3}|-")
+_NEGATIVE = re.compile(r"-[0-9][0-9a-z:.]*|-[-+0]{3}|-")
 _ESCAPE = "\0"  # No real argument can hold it.
 
 
 class WithNegatives(click.Command):
-    """Lets `-1` and `--0+` through as words, while a mistyped option is still an error."""
+    """Lets `-1`, `-15m` and `--0+` through as words, while a mistyped option is still an error."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         take_a_value = {name for each in self.params if not getattr(each, "is_flag", True) for name in each.opts}
@@ -41,9 +43,11 @@ def as_line(arguments: tuple[str, ...]) -> str:
     words = [argument.removeprefix(_ESCAPE) for argument in arguments]
     if len(words) == 1:
         return words[0]
-    command, _ = find_verb(split(" ".join(words)))
-    nests = any(slot.command for slot in slots_of(command).values())
-    keys = {key for struct in (*(VERBS.values() if nests else [command]), Envelope) for key in slots_of(struct)}
+    found = look_for_verb(split(" ".join(words)))
+    plain = found and not any(slot.command for slot in slots_of(found[0]).values())
+    keys = {
+        key for struct in (*([found[0]] if found and plain else VERBS.values()), Envelope) for key in keys_of(struct)
+    }
     return " ".join(_requoted(word, keys) for word in words)
 
 
@@ -63,12 +67,12 @@ async def do(common: Common, words: tuple[str, ...], dry_run: bool) -> None:
 
     `doomclock help` lists the commands.
     """
-    request = parse(as_line(words))
+    request = unread(line := as_line(words))
     try:
         async with common.service(create=not dry_run) as service:
             if dry_run:
                 return _print_preview(await service.queries.preview(common.table, request, spell), common.as_json)
-            return _print(await service.commands.submit(common.table, request, GM), common.as_json)
+            return _print(await submit(service, common.table, line, GM), common.as_json)
     except Refused as refusal:
         if common.location.on_nats and refusal.code == "unavailable" and not refusal.id:  # It failed while opening.
             raise unknown_outcome(refusal.message, request.id) from None

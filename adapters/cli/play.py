@@ -1,8 +1,8 @@
 """`doomclock play`: a script, standard input, or a prompt."""
 
 import sys
-from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, nullcontext
 from typing import BinaryIO
 
 import click
@@ -12,11 +12,8 @@ from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
 from doomclock.adapters.cli.tty import is_terminal
 from doomclock.adapters.inbound.language import script
-from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.reply import reply_to
-from doomclock.adapters.outbound.stores.rehearsal import Rehearsal
 from doomclock.domain.kernel.principal import GM
-from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards import replies
 from doomclock.projections.boards.replies import Reply
 
@@ -29,7 +26,7 @@ from doomclock.projections.boards.replies import Reply
 async def play(common: Common, file: BinaryIO | None, keep_going: bool, dry_run: bool) -> int:
     """Play a script, one command a line, or type at a prompt.
 
-    The whole script's syntax is checked before any of it is played, unless --keep-going.
+    Every line is read before any is played, unless --keep-going.
     FILE may be - for standard input.
     """
     if file is None and is_terminal(sys.stdin):
@@ -44,7 +41,7 @@ async def play(common: Common, file: BinaryIO | None, keep_going: bool, dry_run:
         lines = script.stream(source)
     else:
         lines = list(script.commands(source.read(script.MAX_SCRIPT_BYTES + 1)))
-    if not keep_going and (mistakes := list(_mistakes(lines))):
+    if not keep_going and (mistakes := await _mistakes(common, lines)):
         for number, reply in mistakes:
             _print(common, number, reply)
         _remark(common, "Nothing was played.")
@@ -70,25 +67,18 @@ async def _play(service: Service, common: Common, lines: Iterable[tuple[int, str
     return refused
 
 
-def _mistakes(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Reply]]:
-    for number, line in lines:
-        try:
-            parse(line)
-        except Refused as refusal:
-            yield number, replies.refused(refusal)
+async def _mistakes(common: Common, lines: Iterable[tuple[int, str]]) -> list[tuple[int, Reply]]:
+    async with common.service(create=False) as service:
+        return [(number, replies.refused(each)) for number, each in await script.mistakes(service, common.table, lines)]
 
 
 @asynccontextmanager
 async def _service(common: Common, dry_run: bool) -> AsyncIterator[Service]:
-    async with common.service(create=not dry_run) as service:
-        if not dry_run:
-            yield service
-            return
-        rehearsal = await Rehearsal.of(service.store, common.table)
-        try:
-            yield Service(rehearsal, dry_run=True)
-        finally:
-            await rehearsal.close()
+    async with (
+        common.service(create=not dry_run) as service,
+        script.rehearsing(service, common.table) if dry_run else nullcontext(service) as playing,
+    ):
+        yield playing
 
 
 def _print(common: Common, number: int, reply: Reply) -> None:

@@ -1,4 +1,4 @@
-"""The one way in which doomclock says no."""
+"""The exception for every command that is not carried out, and its codes."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -48,13 +48,17 @@ class Refused(Exception):
     def for_a_seat(self) -> "Refused":
         """A seat has buttons and no command line."""
         plain = (self._plainly or self.message).replace("`", "")
-        return self.in_public() if self.code == "unavailable" else Refused(self.code, plain, self.id)
+        return (
+            self.in_public()
+            if self.code == "unavailable"
+            else Refused(self.code, plain, self.id, suggestions=self.suggestions)
+        )
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A sentence to append to a refusal, or nothing when no known word is close."""
     from difflib import get_close_matches  # Only a mistake pays for the import.
 
-    by_fold = {word.casefold(): word for word in known}
-    close = get_close_matches(typed.casefold(), by_fold, n=1) or [w for w in by_fold if typed.casefold() in w]
-    return f' Did you mean "{by_fold[close[0]]}"?' if close else ""
+    by_key = {word.casefold(): word for word in known}
+    close = get_close_matches(typed.casefold(), by_key, n=1) or [w for w in by_key if typed.casefold() in w]
+    return f' Did you mean "{by_key[close[0]]}"?' if close else ""

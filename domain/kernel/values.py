@@ -18,6 +18,7 @@ A field whose type allows the empty string takes `key=` and `key=""`. See also `
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Raw
@@ -50,6 +51,8 @@ Visibility = Literal["public", "veiled", "hidden"]
 
 # Controls, line separators, and the overrides that would turn the rest of a line around, as a regex's class.
 CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+# Lone surrogates, which cannot be encoded, and the code points that Unicode keeps out of text, as a regex's class.
+NONCHARACTERS = "\ud800-\udfff\ufdd0-\ufdef" + "".join(chr(n << 16 | 0xFFFE) + chr(n << 16 | 0xFFFF) for n in range(17))
 
 # Unicode's default-ignorable characters and the blank Braille cell, none of which draws anything.
 INVISIBLE = re.compile(
@@ -67,6 +70,7 @@ def name_key(name: str) -> str:
     return " ".join(plain.translate(_LOOKALIKES).split())
 
 
+@lru_cache(maxsize=4096)  # Each line is compared with every name on the board.
 def bare(name: str) -> str:
     """The form in which names that look alike are equal. Logs were decided with `name_key`, which is why that stays."""
     return name_key(INVISIBLE.sub("", name))

@@ -188,10 +188,3 @@ def test_a_command_that_was_played_succeeds_though_nobody_reads_the_answer(store
     with subprocess.Popen([*DOOMCLOCK, "do", "note x", "--store", store_path], stdout=subprocess.PIPE) as player:
         player.stdout.close()
     assert player.returncode == 0
-
-
-def test_a_public_recap_warns_of_a_name_that_was_hidden_too_late(run):
-    run("play", "-", input="clock Lich 4 hidden\nclock Alarm 4")
-    assert "hidden now" not in run("export", "--format", "markdown", "--public").stderr
-    run("do", "hide Alarm")
-    assert "hidden now" in run("export", "--format", "markdown", "--public").stderr

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doomclock import Refused
-from doomclock.adapters.inbound.language.complete import complete
 from doomclock.adapters.inbound.language.parse import VERBS, parse
 from doomclock.adapters.inbound.language.spelling import spell
 from doomclock.adapters.inbound.language.usage import help_for
@@ -36,7 +35,13 @@ def fields(given):
         ("TEST Bridge Success ADVERSARY Dread", {"result": "success", "choice": "dread", "adversary": True}),
         ("goal Hidden d6", {"name": "Hidden", "visibility": "public"}),
         ("goal die=8 Vault visibility=veiled", {"name": "Vault", "die": 8, "visibility": "veiled"}),
-        ("goal x=y d6", {"name": "x=y"}),
+        ("goal Guard #2 d6", {"name": "Guard #2"}),
+        ("strike #6", {"seq": 6}),
+        ("timer Egg 1 hour 30 min", {"duration": "1hour30min"}),
+        ("edit X color=Red memo= pinned=no", {"colour": "red", "memo": "", "pinned": False}),
+        ('{"do": "edit", "name": "X", "color": "red", "group": null}', {"colour": "red", "group": ""}),
+        ('tick X 2 "they bribe him"', {"steps": 2, "reason": "they bribe him"}),
+        ("tick X reason=bribes", {"reason": "bribes"}),
         ('goal "by=Ash" d6', {"name": "by=Ash", "by": None}),
         ('goal "Room #4" d6 # a comment, with a stray "', {"name": "Room #4"}),
         ("goal Room#4 d6", {"name": "Room#4"}),
@@ -58,8 +63,8 @@ def fields(given):
         ("note Act two public", {"text": "Act two public", "public": False}),
         ('note "Act two" public', {"text": "Act two", "public": True}),
         ('note a 6" nail, "rusty" and a=b by=Ash', {"text": 'a 6" nail, "rusty" and a=b', "by": "Ash"}),
-        ("gain doom a bad omen", {"points": 1, "reason": "a bad omen"}),
-        ("gain doom 2 3 wolves id=w expect=4", {"points": 2, "reason": "3 wolves", "id": "w", "expect": 4}),
+        ('gain doom "a bad omen"', {"points": 1, "reason": "a bad omen"}),
+        ("gain doom 2 grey wolves id=w expect=4", {"points": 2, "reason": "grey wolves", "id": "w", "expect": 4}),
         ('gain doom "3"', {"points": 1, "reason": "3"}),
         ('hand of doom "hinder"', {"form": "stress", "text": "hinder"}),
         ("hand_of_doom modify Iron hide", {"do": "hand_of_doom", "form": "modify", "text": "Iron hide"}),
@@ -82,6 +87,10 @@ def test_a_line_reads_as_people_mean_it(line, expected):
         ("", "bad_command", "empty"),
         ("scnee Bridge d6", "bad_command", 'Did you mean "scene"?'),
         ("scenario", "bad_command", "`scenario start` or `scenario end`"),
+        ("scene", "bad_command", "Usage: scene NAME DIE"),
+        ("timer Egg 5", "bad_command", "90s, 10m, 1h30m"),
+        ("edit X colour=plaid", "bad_command", "red, orange"),
+        ("clock Ala\ufffem 6", "bad_command", "U+FFFE"),
         ("scene Bridge", "bad_command", "`die` is missing"),
         ("scene Bridge d20", "bad_command", "d4, d6, d8, d10 or d12"),
         ("fudge Dying Fair hiden", "bad_command", 'Did you mean "hidden"?'),
@@ -192,18 +201,3 @@ def test_whatever_is_accepted_can_be_read_back_from_the_log(verb, words):
     with contextlib.suppress(Refused):
         command = parse(" ".join([verb, *words])).command
         assert msgspec.json.decode(msgspec.json.encode(command), type=type(command)) == command
-
-
-@pytest.mark.parametrize(
-    ("typed", "offers"),
-    [
-        ("scen", ["scene", "scenario start", "scenario end"]),
-        ("test b", ['"Burning Bridge"']),
-        ('test "burning b', ['"Burning Bridge"']),
-        ('test "Burning Bridge" mi', ["mixed", "miff"]),
-        ("goal Vault d6 h", ["hidden"]),
-        ("fudge Dying f", ["fair"]),
-    ],
-)
-def test_completion_offers_what_could_come_next(typed, offers):
-    assert [offer.text for offer in complete(typed, ["Burning Bridge", "Vault"])] == offers

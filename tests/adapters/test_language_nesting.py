@@ -12,13 +12,14 @@ from doomclock.adapters.inbound.language.spelling import spell
 from doomclock.adapters.inbound.language.usage import usage
 from doomclock.domain.kernel.countdown import Start
 from doomclock.domain.kernel.messages import Command
-from doomclock.domain.kernel.values import Line, Name, SparseLine
+from doomclock.domain.kernel.values import Amount, Line, Name, SparseLine
+from tests.support.lines import table_after
 
 
 class Mend(Command, frozen=True, tag="mend"):
     """Example: mend 3 tick Alarm"""
 
-    seq: int
+    seq: Amount
     to: SparseLine
     drop: bool = False
 
@@ -88,11 +89,10 @@ def test_the_envelope_is_the_outer_commands(given):
     ("given", "saying"),
     [
         ("mend 3", "`to` is missing"),
-        ("keep P gain doom 2 he lied hidden", 'type `keep P gain doom 2 "he lied hidden"`'),
+        ("keep P gain doom 2 he lied hidden", "Type `keep P gain doom 2`"),
         ("keep P clock Big Bell 6", 'Type `keep P clock "Big Bell" 6`'),
         ("mend 3 gain doom 2 wolves drop", "Type `mend 3 drop gain doom 2 wolves`"),
-        ("follow Torch Usage d8 hiden", "Type `follow Torch Usage d8 hidden`"),
-        ("follow Torch Usage d8 secret", "Type `follow Torch Usage d8 hidden`"),
+        ("follow Torch Usage d8 hidden=yes", "needs quotes"),
         ("keep P frobnicate", "not a command"),
         ("keep P clock Alarm", "`segments` is missing"),
         ("mend 3 by=Ash undo by=Brin", "twice"),
@@ -108,7 +108,7 @@ def test_the_inner_command_is_checked(given, saying):
 
 def test_usage_and_completion_carry_on_inside():
     def offers(typed):
-        return [(offer.text, offer.replaces) for offer in complete(typed, ["Alarm"])]
+        return [(offer.text, offer.replaces) for offer in complete(typed, table_after(["clock Alarm 4"]))]
 
     assert usage(Mend) == "mend SEQ [drop] COMMAND…"
     assert offers("mend 3 dr") == [("drop", 2)]

@@ -1,7 +1,6 @@
 """Lines as people, phones, word processors and rulebooks write them."""
 
 import json
-import re
 
 import msgspec
 import pytest
@@ -22,7 +21,7 @@ def refusal(given):
     with pytest.raises(Refused) as refused:
         parse(given)
     assert refused.value.code == "bad_command"
-    return refused.value.message
+    return refused.value
 
 
 @pytest.mark.parametrize(
@@ -55,7 +54,6 @@ def refusal(given):
         ("session start: Finale", "session start Finale"),
         ("session start Episode #12: The Fall # a comment", 'session start "Episode #12: The Fall"'),
         ("session start #12 by=Ash", 'session start "#12"'),
-        ('session start "Finale" #12', "session start Finale"),
         ("scene Bridge 1d6", "scene Bridge d6"),
         ("scene Bridge W8", "scene Bridge d8"),
         ("add dice +2d6", "add dice 2"),
@@ -70,7 +68,7 @@ def refusal(given):
         ("cohort Ash, Brin, and Cato", "cohort Ash Brin Cato"),
         ("cohort Ash Brin & Cato", "cohort Ash Brin Cato"),
         ("cohort Ash Brin Cato,", "cohort Ash Brin Cato"),
-        ("cohort Ash; Brin et Cato", "cohort Ash Brin Cato"),
+        ("cohort Ash, Brin et Cato", "cohort Ash Brin Cato"),
         ("cohort Ash、Brin、Cato", "cohort Ash Brin Cato"),
         ('cohort "Ash","Brin"', "cohort Ash Brin"),
         ("cohort Ash Grey, Brin Stone Jr.", 'cohort "Ash Grey" "Brin Stone Jr."'),
@@ -92,34 +90,27 @@ def test_a_line_reads_as_its_clean_form(typed, clean):
     [
         "a hidden door opens",
         "hidden archers fire",
-        "the door is well-hidden",
-        "the duke keeps a secret",
-        'he whispers "stay hidden"',
         "Iron hide",
-        "they meet in private",
         "two guards arrive",
-        "one of the guards wakes",
         "2nd wave",
         "3-headed dog",
         "50% of the town burns",
-        "the clock strikes 12",
-        "a roll of 1",
-        "roll a 6",
-        "wolves; roll for initiative",
+        "room #4 burns",
         "they halt Ash and hide inside",
-        "the guards shout, halt them",
+        "blinded by Ash",
         "Hand of Doom refund",
         "'Run' he said",
         "«Non» dit-il",
         "'tis the boys' night",
+        "волки воют",
     ],
 )
-def test_prose_stays_text(text):
-    assert fields(f"gain doom {text} # blame the twins'") == {"do": "gain", "pool": "doom", "points": 1, "reason": text}
+def test_prose_after_an_amount_stays_text(text):
+    assert fields(f"gain doom 1 {text} # the twins'") == {"do": "gain", "pool": "doom", "points": 1, "reason": text}
 
 
-@pytest.mark.parametrize("title", ["Roll Call", "Ep 4 | Clear Skies", "Clock Tower 2", "Act 3 - Secret", "2 Towers"])
-def test_a_title_may_look_like_something_else(title):
+@pytest.mark.parametrize("title", ["Roll Call", "Ep 4 | Clear Skies", "Clock Tower 2", "Act 3 (finale)", "2 Towers"])
+def test_a_title_may_hold_numbers_and_brackets(title):
     assert fields(f"session start {title}")["title"] == title
 
 
@@ -141,69 +132,72 @@ def test_a_private_note_takes_anything_and_stays_private(text):
 @pytest.mark.parametrize(
     ("typed", "cause", "instead"),
     [
-        ("fear gain 1d4", "amount", "fear gain N"),
-        ("fear gain d4 short rest", "amount", "fear gain N short rest"),
-        ("fear gain 1.5", "amount", "fear gain N"),
-        ("fear spend all", "amount", "fear spend N"),
-        ("fear gain 1 + 1d4", "amount", "fear gain 1"),
-        ("fear gain a d4", "amount", "fear gain N"),
-        ("fear gain 1 per PC", "amount", "fear gain 1"),
-        ("fear gain two", "amount", "fear gain 2"),
-        ("fear gain Two for the rest", "amount", "fear gain 2 for the rest"),
-        ("fear gain x2 wolves", "amount", "fear gain 2 wolves"),
-        ("fear gain wolves (2)", "amount", "fear gain 2 wolves"),
-        ("fear gain 2:wolves", "amount", "fear gain 2 wolves"),
-        ("fear gain amount=2", "amount", "fear gain 2"),
-        *(
-            (f"gain doom 2 {text} by=Ash", "goes on air", f'gain doom 2 "{text}" by=Ash')
-            for text in (
-                *("he lied hidden", "he lied VEILED.", "he lied hiden", "he lied (secret)", "he lied, private"),
-                *("he lied hidden=true", "visibility=hidden he lied", "he lied --hide", "he lied gm only"),
-                *("he lied private", "he lied (hidden from players)", "he lied (don't show)", "wolves // he lied"),
-                *("hidden: he lied", "secret: he lied", "«he lied» secret"),
-            )
-        ),
-        ("stage Venom 2 Death hidden", "goes on air", 'stage Venom 2 "Death hidden"'),
-        ("event start Ambush veiled", "goes on air", 'event start "Ambush veiled"'),
-        ("note public=true he lied hidden", "goes on air", 'note public=true "he lied hidden"'),
-        ("cohort Ash hidden", "goes on air", 'cohort "Ash" "hidden"'),
-        ("gain doom 2 he lied #hidden", "comment", "gain doom 2 he lied"),
-        ("gain doom 2 room #4 burns", "comment", 'gain doom 2 "room #4 burns"'),
-        ("clock Plot 6 #hidden", "comment", "clock Plot 6 hidden"),
-        ("sequence Ward #2 hidden", "comment", "sequence Ward hidden"),
-        ("clock Plot 6 secret", "fits nothing", "clock Plot 6 hidden"),
-        ("clock Plot 6 hidden=true", "fits nothing", "clock Plot 6 hidden"),
-        ("hidden clock Plot 6", "not a command", "clock Plot 6 hidden"),
-        *(
-            (f"fear spend 1{rest}", "second command", "fear spend 1")
-            for rest in (
-                *("; clock Poison 6 hidden", ";hide plot", " && undo", " clock Mutiny 6", " then tick Alarm"),
-                *(". Clock Mutiny 6", "\\nclock Mutiny 6", " note the duke lies", ", turn end", "; clock Plot 6 hiden"),
-            )
-        ),
-        ("fear spend 1 wolves clock Mutiny 6 tick Mutiny", "second command", "fear spend 1 wolves"),
-        ('fear spend 1 "wolves"; tick Alarm', "second command", 'fear spend 1 "wolves"'),
-        ("cohort Ash Brin; scenario start", "second command", "cohort Ash Brin"),
-        ("advance; undo", "second command", "advance"),
+        # The amount comes first, in digits.
+        ("fear gain 1d4", "in digits", None),
+        ("fear gain 1.5", "in digits", None),
+        ("fear gain deux", "in digits", "fear gain 2"),
+        ("fear gain Two for the rest", "in digits", "fear gain 2 for the rest"),
+        ("fear gain wolves (2)", "in digits", "fear gain 2 wolves"),
+        ("fear gain a long rest", "in digits", "fear gain 1 a long rest"),
+        # Marks and numbers need quotes.
+        ("gain 2 doom and 1 destiny", '"1"', "gain 2 doom"),
+        ("hand of doom 3", '"3"', "hand of doom"),
+        ("fear gain 1 the clock strikes 12", '"12"', 'fear gain 1 "the clock strikes 12"'),
+        ("fear gain 1 wolves [grey]", '"["', 'fear gain 1 "wolves [grey]"'),
+        ("fear gain 1 visibility=hidden he lied", '"="', "fear gain 1"),
+        ("session start a=b", '"="', 'session start "a=b"'),
+        ("clock Plot(hidden) 6", "`(`", "clock Plot 6 hidden"),
+        ("goal x=y d6", "`=`", 'goal "x=y" d6'),
+        ("fear spend 1; undo", "one command", "fear spend 1"),
+        ("cohort Ash Brin; Cato", "one command", "cohort Ash Brin"),
+        ('fear spend 1 "wolves"; tick Alarm', "fits nothing", 'fear spend 1 "wolves"'),
         *((f"fear spend 1{end}clock Mutiny 6", "several lines", "fear spend 1") for end in "\n\v\x85\u2028"),
+        # A word of secrecy hides nothing.
+        *(
+            (f"gain doom 2 he lied {wish} by=Ash", "hides nothing", "gain doom 2 by=Ash")
+            for wish in ("hidden", "VEILED.", "(secret)", "secretly", "--private", "«privately»!")
+        ),
+        ("stage Venom 2 Death hidden", "hides nothing", "stage Venom 2 Death"),
+        ("event start Ambush veiled", "hides nothing", "event start"),
+        ("note public=true he lied hidden", "hides nothing", "note public=true he lied"),
+        ("gain doom 2 he lied # (secret)", "comment", "gain doom 2 he lied"),
+        ("clock Plot 6 memo=x #hidden", "comment", "clock Plot 6 memo=x hidden"),
+        # No offer makes public what was wished hidden.
+        *(
+            (typed, "", "clock Plot 6 hidden")
+            for typed in (
+                *("clock Plot 6 secret", "clock Plot 6 hidden=true", "hidden clock Plot 6", "clock Plot 6 hiden"),
+                *("clock Plot 6 geheim", "clock Plot 6 and keep it secret"),
+            )
+        ),
+        ("secret clock The Big Heist 6", "not a command", 'clock "The Big Heist" 6 hidden'),
+        ("cohort Ash und Kira", "capital", "cohort Ash, Kira"),
+        ("cohort ash add bo", "no name", None),
+        ("cohort + Bo", "no name", "cohort add Bo"),
+        ("cohort 4", "no name", None),
+        ("correct 5", '"amend"', None),
+        ("correct 5 tick Alarm", "not a command", "amend 5 tick Alarm"),
         ("scnee Bridge d6", "not a command", "scene Bridge d6"),
+        ("end turn", "not a command", "turn end"),
+        ("spend 2 fear", "destiny or doom", "fear spend 2"),
         ("clock Pont Noir 6", "quotes", 'clock "Pont Noir" 6'),
-        ("clock Room #4 6 hidden", "missing", 'clock "Room #4" 6 hidden'),
         ("countdown Time Loop 8", "quotes", 'countdown "Time Loop" 8'),
-        ("test Bridge crit by=Ash Grey", "quotes", 'test Bridge crit by="Ash Grey"'),
+        ("trait Keen Eye doom", "quotes", 'trait "Keen Eye" doom'),
+        ("test Bridge crit by=Ash Grey", "fits nothing", 'test Bridge crit by="Ash Grey"'),
         ("tick Alarm - 1", "fits nothing", "tick Alarm -1"),
+        ("tick Alarm 2 they heard us", "needs quotes", 'tick Alarm 2 "they heard us"'),
+        ("advance round 3", "comes first", "advance 3 round"),
+        ("timer Egg 5", "such as 90s", "timer Egg 5m"),
         ("roll Fuse 5d6", "fits nothing", "roll Fuse"),
-        ("rewind #12", "missing", "rewind 12"),
-        ("clock \u200d 6", "empty", "clock Alarm 6"),
-        ("clock \u2060\u3164 6", "empty", "clock Alarm 6"),
+        ("clock \u2060\u3164 6", "empty", None),
     ],
     ids=ascii,
 )
-def test_a_refusal_names_the_cause_and_ends_in_the_line_to_type(typed, cause, instead):
-    message = refusal(typed)
-    assert cause in message
-    assert message.endswith(f"`{instead}`")
-    parse(re.sub(r"\bN\b", "2", instead))
+def test_a_refusal_names_the_cause_and_offers_the_line_to_type(typed, cause, instead):
+    refused = refusal(typed)
+    assert cause in refused.message
+    assert refused.suggestions == ((instead,) if instead else ())
+    assert not instead or refused.message.endswith(f"`{instead}`")
 
 
 @pytest.mark.parametrize("text", ["he lied hidden", "1d4", "a; clock Poison 6", "room #4"])
@@ -213,7 +207,7 @@ def test_quotes_and_json_make_anything_text(text):
 
 def test_json_may_not_say_two_things_of_one_field():
     start = '{"do": "goal", "name": "Plot", "die": 6, "visibility": "hidden", "visibility": '
-    assert '"visibility" twice' in refusal(start + '"public"}')
+    assert '"visibility" twice' in refusal(start + '"public"}').message
     assert fields(start + '"hidden"}')["visibility"] == "hidden"
 
 
@@ -224,5 +218,5 @@ def test_a_name_keeps_the_invisible_characters_that_shape_it(name):
     assert fields(f"clock {name}\u2060 6")["name"] == name
 
 
-def test_bare_drops_what_fold_must_keep_for_stored_logs():
+def test_bare_drops_what_name_key_must_keep_for_stored_logs():
     assert (bare("ALA\xadRM\u200d"), name_key("ALA\xadRM")) == ("alarm", "ala\xadrm")

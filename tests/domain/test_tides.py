@@ -75,7 +75,7 @@ def test_destiny_over_the_maximum_is_lost_and_the_event_says_how_much():
 
 def test_a_new_cohort_keeps_the_pools_and_stress_but_for_excess_destiny():
     battered = SET_ACTION.after("gain destiny 6", "gain doom 2", "hand of doom")
-    battered.when("cohort ash Dara").shows("tides", destiny=6, destiny_max=6, doom=0, stress={"ash": 2, "Dara": 0})
+    battered.when("cohort ash, Dara").shows("tides", destiny=6, destiny_max=6, doom=0, stress={"ash": 2, "Dara": 0})
 
 
 def test_a_trait_costs_destiny_or_adds_as_much_doom():

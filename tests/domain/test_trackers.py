@@ -105,7 +105,7 @@ def test_a_slip_is_refused_with_its_cause(line, code, saying):
 def test_values_answer_in_the_order_of_the_file():
     game = given(define('meters = { a = { max = "ask", start = "ask" }, b = { start = "ask" } }'))
     game.when("track X T 9 4 7 hidden").shows("X", meters={"a": 4, "b": 7}, visibility="hidden")
-    game.when({"do": "track", "name": "X", "tracker": "T", "values": [9, "4", 7]}).shows("X", meters={"a": 4, "b": 7})
+    game.when('{"do": "track", "name": "X", "tracker": "T", "values": [9, "4", 7]}').shows("X", meters={"a": 4, "b": 7})
     game.when("track X T 4 9 7").is_refused("bad_command", "from 0 to 4")
 
 

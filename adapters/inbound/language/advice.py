@@ -1,87 +1,69 @@
-"""Finds the line that a refused one was probably meant to be, by trying small changes to it."""
+"""Adds to a refusal the line that was probably meant. Only a line that would play is offered."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 
-from doomclock.adapters.inbound.language.second import refuse_a_second
-from doomclock.adapters.inbound.language.slips import DICE, SECRECY, number_in, visibility_in
+from doomclock.adapters.inbound.language.board import Board, matches
+from doomclock.adapters.inbound.language.guesses import guesses
+from doomclock.adapters.inbound.language.on_air import secrecy_in
 from doomclock.adapters.inbound.language.slots import printable, slots_of
 from doomclock.adapters.inbound.language.usage import help_for
-from doomclock.adapters.inbound.language.verbs import VERBS, look_for_verb
-from doomclock.adapters.inbound.language.words import Word, quote, scan, split
-from doomclock.domain.kernel.messages import Command, Envelope, Request
+from doomclock.adapters.inbound.language.verbs import look_for_verb
+from doomclock.adapters.inbound.language.words import Word, joined, split
+from doomclock.domain.aggregate.rulebook import mechanic_of
+from doomclock.domain.kernel.countdown import ALWAYS_LEGAL, Move, Start
+from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import listed
+from doomclock.domain.secrecy import roles
 
 _LONGEST_LINE = 300
-_MOST_WORDS = 14
+_MOST_TRIES = 200
+_HINT = re.compile(r' Did you mean "(.*?)"\?| Usage: .*| `doomclock help` lists them\.')  # An offer makes these idle.
 
 
-def advised(refusal: Refused, line: str, read: Callable[[str], Request]) -> Refused:
-    """The refusal, ending in up to two lines that `read` accepts, or else in the command's example."""
-    if len(line) > _LONGEST_LINE:
+def advised(refusal: Refused, line: str, board: Board, read: Callable[[str], Request]) -> Refused:
+    """The refusal's own suggestions are tried if it has any, and otherwise `guesses`."""
+    if len(line) > _LONGEST_LINE and not refusal.suggestions:
         return refusal
-    refuse_a_second(line, split(line), [])
-    words, _ = scan(line, numbered=True)
-    changes = _changes(words) if len(words) <= _MOST_WORDS else iter(())
-    if lines := list(islice(_accepted((" ".join(filter(None, change)) for change in changes), read), 2)):
-        advice = "Type " + " or ".join(f"`{each}`" for each in lines)
-    elif found := look_for_verb(words):
-        advice = f"Example: `{help_for(found[0]).example}`"
-    else:
-        return refusal
-    stop = "" if refusal.message.endswith((".", "?")) else "."
-    return Refused(refusal.code, printable(f"{refusal.message}{stop} {advice}"))
+    words = split(line)
+    wish = secrecy_in(joined([word for word in words if not word.quoted]))
+    for guess in islice(refusal.suggestions or guesses(words, board), _MOST_TRIES):
+        with suppress(Refused):
+            command = (request := read(guess)).command
+            if wish and isinstance(command, Start) and command.visibility == "public" and not secrecy_in(guess):
+                request = read(line := f"{guess} {wish}")
+            else:
+                line = guess
+            # Without a board any word passes for a name on it, so such a name must stay as it was typed.
+            names_something = any(slot.among and slot.required for slot in slots_of(type(command)).values())
+            unchecked = not board.table and names_something and joined(words[:2]) != joined(split(line)[:2])
+            if board.plays(request) and not unchecked:
+                return _offering(refusal, line)
+    help = _help(words, board) if refusal.code == "bad_command" else ""
+    return Refused(refusal.code, printable(f"{_stopped(refusal.message)} {help}") if help else refusal.message)
 
 
-def _accepted(lines: Iterator[str], read: Callable[[str], Request]) -> Iterator[str]:
-    meanings = []
-    for line in lines:
-        try:
-            meaning = read(line)
-        except Refused:
-            continue
-        if meaning not in meanings:
-            meanings.append(meaning)
-            yield line
+def _offering(refusal: Refused, line: str) -> Refused:
+    cause = _HINT.sub(lambda hint: hint[0] if hint[1] and hint[1] in line else "", refusal.message)
+    return Refused(refusal.code, printable(f"{_stopped(cause)} Type `{line}`"), suggestions=(line,))
 
 
-def _changes(words: list[Word]) -> Iterator[list[str]]:
-    from difflib import get_close_matches  # Only a mistake pays for the import.
-
-    typed = [word.typed for word in words]
-    known = _vocabulary(words)
-    for place, word in enumerate(words):
-        before, after = typed[:place], typed[place + 1 :]
-        if word.quoted:
-            continue
-        if SECRECY.fullmatch(word.key or word.plain.lstrip("-")):
-            yield [*before, *after, visibility_in(word.plain)]
-        elif word.key:
-            yield from ([*before, f"{key}={word.text}", *after] for key in get_close_matches(word.key, known, 1))
-        elif re.fullmatch(DICE, word.plain) and not after:
-            yield before
-        elif (number := number_in(word.plain)) is not None:
-            yield [*before, str(number), *after]
-        elif word.plain in ("-", "+") and after:
-            yield [*before, word.plain + after[0], *after[1:]]
-        else:
-            yield from ([*before, close, *after] for close in get_close_matches(word.plain, known, 1, 0.7))
-    for first in range(1, len(words)):
-        for last in range(first + 1, min(first + 6, len(words))):
-            name = [words[first].text, *typed[first + 1 : last + 1]]
-            plain = not any(
-                word.quoted or word.broken or SECRECY.fullmatch(word.plain) for word in words[first : last + 1]
-            )
-            ends = name[-1][-1].isalpha() or re.fullmatch(r"#\d+.*|\d+ \D.*", " ".join(typed[last : last + 2]))
-            if plain and name[0][:1].isalpha() and ends:
-                key = f"{words[first].key}=" if words[first].key else ""
-                yield [*typed[:first], key + quote(" ".join(name)), *typed[last + 1 :]]
+def _stopped(message: str) -> str:
+    return message if message.endswith((".", "?")) else f"{message}."
 
 
-def _vocabulary(words: list[Word]) -> set[str]:
-    """Every word of a verb, and the keys and keywords of each command that the line names."""
-    named = (look_for_verb(words[place:]) for place in range(len(words)))
-    commands: list[type[Command] | type[Envelope]] = [Envelope, *(found[0] for found in named if found)]
-    slots = [slot for command in commands for slot in slots_of(command).values()]
-    return {*" ".join(VERBS).split(), *(word for slot in slots for word in (slot.name, *slot.keywords))}
+def _help(words: list[Word], board: Board) -> str:
+    """An example of the line's command or, if it has none, the verbs of the countdown that it names."""
+    if found := look_for_verb(words):
+        return f"Example: `{help_for(found[0]).example}`"
+    for match in (match for place in range(len(words)) for match in matches(words[place:], board.seen.countdowns)):
+        countdown = board.seen.countdowns[match.name]
+        moves = (*mechanic_of(countdown).lifecycle_of(countdown).commands, *ALWAYS_LEGAL)
+        if verbs := [
+            f"`{each.verb()}`" for each in moves if issubclass(each, Move) and roles.may(board.sender.role, each)
+        ]:
+            return f'"{match.name}" takes {listed(verbs, "or")}.'
+    return ""

@@ -1,17 +1,21 @@
 """What could come next on a line that is being typed."""
 
-from collections.abc import Iterable
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
-from doomclock.adapters.inbound.language.line import part_at_command
+from doomclock.adapters.inbound.language.board import Board
+from doomclock.adapters.inbound.language.line import Fields, Inner
 from doomclock.adapters.inbound.language.parse import MAX_NESTING
-from doomclock.adapters.inbound.language.slots import Slot, slots_of
+from doomclock.adapters.inbound.language.slots import Slot
 from doomclock.adapters.inbound.language.usage import help_for
-from doomclock.adapters.inbound.language.verbs import VERBS, find_verb
+from doomclock.adapters.inbound.language.verbs import VERBS
 from doomclock.adapters.inbound.language.words import as_word, split
-from doomclock.domain.kernel.countdown import Move
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import name_key
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import bare
+
+_LONGEST_NAME = 4  # Words.
 
 
 class Offer(NamedTuple):
@@ -22,35 +26,47 @@ class Offer(NamedTuple):
     about: str = ""
 
 
-def complete(typed: str, names: Iterable[str], depth: int = 0) -> list[Offer]:
-    begun = typed.lstrip().lower()
-    if verbs := [verb for verb in VERBS if verb.startswith(begun)]:
-        return [Offer(verb, len(begun), help_for(VERBS[verb]).summary) for verb in verbs]
-    # The word being typed runs from an open quote if there is one, and else from the last space.
-    cut = typed.rindex('"') if typed.count('"') % 2 else typed.rfind(" ") + 1
+def complete(typed: str, table: TableState) -> list[Offer]:
+    """What is being typed begins at an open quote or at one of the last few words, and the earliest that fits wins."""
+    starts = [0, *(space.end() for space in re.finditer(" +", typed))][-_LONGEST_NAME:]
+    for start in [typed.rindex('"')] if typed.count('"') % 2 else starts:
+        begun = bare(typed[start:].lstrip('"')) + " " * typed[start:].endswith(" ")
+        offers = [
+            Offer(text, len(typed) - start, about)
+            for text, about, is_name in _options(typed[:start], Board(table))
+            if (re.search if is_name else re.match)(rf"(?<!\w){re.escape(begun)}", bare(text))
+        ]
+        if offers:
+            return offers
+    return []
+
+
+def _options(before: str, board: Board, depth: int = 0) -> list[tuple[str, str, bool]]:
+    """Each word that may follow, what it is, and whether it is a name, any of whose words may be typed."""
+    verbs = [(verb, help_for(command).summary, False) for verb, command in VERBS.items()]
+    if not before.strip():
+        return verbs + [(as_word(name), "", True) for name in board.seen.countdowns]
     try:
-        command, words = find_verb(split(typed[:cut]))
+        fields = Fields(split(before), board)
     except Refused:
         return []
-    slots = list(slots_of(command).values())
-    required = [slot for slot in slots if slot.required and not slot.command]
-    place = sum(word.key is None for word in words)
-    inner: list[Offer] = []
-    if slots and slots[-1].command and place >= len(required) and depth < MAX_NESTING:
-        nested = part_at_command(command, words)[1]
-        inner = complete(typed[nested[0].at if nested else cut :], names, depth + 1)
-        if nested:
-            return inner
-    if place == 0 and issubclass(command, Move):
-        options = [(as_word(name), "") for name in names]
-    else:
-        due = [required[place]] if place < len(required) else [slot for slot in slots if not slot.required]
-        options = [(word, slot.name) for slot in due for word in _words(slot)]
-    begun = name_key(typed[cut:].lstrip('"'))
-    fitting = [(text, about) for text, about in options if name_key(text.lstrip('"')).startswith(begun)]
-    return [*(Offer(text, len(typed) - cut, about) for text, about in fitting), *inner]
+    with suppress(Refused):  # A line that is not finished lacks something.
+        fields.fill()
+    for inner in (value for value in fields.values.values() if isinstance(value, Inner)):
+        return _options(inner.line, board, depth + 1) if depth < MAX_NESTING else []
+    if fields.left:
+        return []
+    due = [slot for slot in fields.open() if slot.required][:1]
+    nests = any(slot.command for slot in due)
+    options = []
+    for slot in fields.open() if nests or not due else due:
+        options += [
+            (as_word(name), "", True) for name in dict.fromkeys(board.names(slot, fields.values)) if not slot.keyed
+        ]
+        options += [(word, slot.name, False) for word in _words(slot)]
+    return options + verbs if nests else options
 
 
 def _words(slot: Slot) -> list[str]:
-    spelt = slot.keywords or ([] if slot.limit else list(slot.aliases))
+    spelt = [] if slot.keyed else slot.keywords or ([] if slot.limit else list(slot.aliases))
     return spelt or ([] if slot.required or slot.rest or slot.many else [f"{slot.name}="])

@@ -1,142 +1,167 @@
-"""The way in for every command, as a line or as JSON, from any source."""
+"""Turns a line or a JSON command, from any source, into a checked request."""
 
+import re
 from collections.abc import Mapping
-from functools import lru_cache
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-import msgspec
+from msgspec import Raw, json
 
+from doomclock.adapters.application.unread import Unread
 from doomclock.adapters.inbound.language.advice import advised
-from doomclock.adapters.inbound.language.reading import Given, Inner, read_line
-from doomclock.adapters.inbound.language.slips import Slip
-from doomclock.adapters.inbound.language.slots import Slot, brief, slots_of
+from doomclock.adapters.inbound.language.board import Board
+from doomclock.adapters.inbound.language.json_form import Given, decoded, given_by, is_json
+from doomclock.adapters.inbound.language.line import Inner
+from doomclock.adapters.inbound.language.readings import readings
+from doomclock.adapters.inbound.language.slots import Slot, brief, printable, slots_of
 from doomclock.adapters.inbound.language.usage import usage
 from doomclock.adapters.inbound.language.verbs import VERBS, find_verb
 from doomclock.adapters.inbound.language.words import split
 from doomclock.domain.kernel.messages import Command, Envelope, Request
+from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import listed
 
-__all__ = ["MAX_COMMAND_BYTES", "VERBS", "find_verb", "parse", "too_long"]
+__all__ = ["MAX_COMMAND_BYTES", "VERBS", "Sent", "Unreadable", "find_verb", "offering", "parse", "too_long", "unread"]
 
 MAX_COMMAND_BYTES = 16 * 1024
 MAX_NESTING = 3
-_SHORT = 200
+_LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]")
+
+Sent = str | bytes | Mapping[str, Any]
 
 
-def parse(given: str | bytes | Mapping[str, Any]) -> Request:
-    """A checked request. Raises `Refused`, naming the cause, for anything else."""
+class Unreadable(Refused):
+    """Refused by the language, before any rule of the game was asked."""
+
+
+class _Ambiguous(Refused):
+    """Its suggestions are the line's readings, all of which play."""
+
+
+def parse(sent: Sent, table: TableState | None = None, sender: Principal = GM) -> Request:
+    """Reads a command against the table as its sender may see it. Raises `Unreadable`, offering a line if it can."""
     try:
-        repeats = isinstance(given, str | bytes) and len(given) <= _SHORT
-        return _parse_again(given) if repeats else _parse(given)
-    except Slip:
-        raise
+        return _request(sent, Board(table, sender))
     except Refused as refusal:
-        if isinstance(given, Mapping) or refusal.code != "bad_command" or _is_json(text := _text_of(given)):
-            raise
-        raise advised(refusal, text, _parse) from None
+        told = offering(refusal, sent, table, sender)
+        raise Unreadable(told.code, told.message, suggestions=told.suggestions) from None
 
 
-def _parse(given: str | bytes | Mapping[str, Any]) -> Request:
-    return _request(*_read(given), depth=0)
+def unread(sent: Sent, sender: Principal = GM) -> Request | Unread:
+    """For the write path. JSON is read at once, unless it holds a line, and a line waits for the table."""
+    with suppress(Refused):  # Then `parse` refuses it too.
+        form = _form(sent)
+        fields = {} if isinstance(form, str) else form
+        line = form if isinstance(form, str) else _line_in(form)
+        if line is not None:
+            typed = (word.text for word in split(line) if word.key == "id") if "=" in line else iter(())
+            id = slots_of(Envelope)["id"].accept(fields.get("id") or next(typed, None))
+            return Unread(id, partial(parse, form, sender=sender))
+    return parse(sent, sender=sender)
 
 
-_parse_again = lru_cache(maxsize=512)(_parse)  # A button sends the same line all night.
-
-
-def _is_json(text: str) -> bool:
-    return text.startswith(("{", "["))
-
-
-def _read(given: str | bytes | Mapping[str, Any]) -> Given:
-    if isinstance(given, Mapping):
-        return _from_fields(given)
-    text = _text_of(given)
-    return _from_fields(_json(text)) if _is_json(text) else read_line(text)
+def offering(refusal: Refused, sent: Sent, table: TableState | None, sender: Principal) -> Refused:
+    """The refusal of a typed line, with the line that was probably meant."""
+    if isinstance(refusal, _Ambiguous) and refusal.suggestions:
+        lines = listed((f"`{line}`" for line in refusal.suggestions), "or")
+        return Refused(refusal.code, printable(f"{refusal} Type {lines}"), suggestions=refusal.suggestions)
+    if refusal.code in ("bad_command", "unknown_name", "wrong_kind", "wrong_state"):
+        with suppress(Refused):
+            if isinstance(line := _form(sent), str):
+                return advised(refusal, line, board := Board(table, sender), partial(_request, board=board))
+    return refusal
 
 
 def too_long() -> Refused:
     return Refused("too_large", f"A command is at most {MAX_COMMAND_BYTES // 1024} KiB, and this one is longer.")
 
 
-def _text_of(given: str | bytes) -> str:
-    if len(given) > MAX_COMMAND_BYTES:
+def _form(sent: Sent) -> str | Mapping[str, Any]:
+    """A line, or the fields of a JSON command."""
+    if isinstance(sent, Mapping):
+        return sent
+    if len(sent) > MAX_COMMAND_BYTES:
         raise too_long()
     try:
-        raw = given.encode() if isinstance(given, str) else given
-        text = raw.decode()
+        raw = sent.encode() if isinstance(sent, str) else sent
+        text = raw.decode().lstrip("\ufeff").strip()
     except UnicodeError:
         raise Refused("bad_command", "The command is not valid UTF-8: send it in that encoding.") from None
     if len(raw) > MAX_COMMAND_BYTES:
         raise too_long()
-    return text.lstrip("\ufeff").strip()
+    return decoded(text) if is_json(text) else text
 
 
-def _json(text: str) -> Mapping[str, Any]:
-    import json  # A typed line does not pay for the import.
-
-    try:
-        fields = msgspec.json.decode(text, type=dict)
-        json.loads(text, object_pairs_hook=_once_each, parse_int=str)  # msgspec lets a repeated key win unseen.
-    except RecursionError:
-        raise Refused("bad_command", "The JSON is nested too deeply: a command is one flat object.") from None
-    except msgspec.DecodeError as error:
-        raise Refused(
-            "bad_command", f'The JSON cannot be read ({error}). Send one object, such as {{"do": "undo"}}.'
-        ) from None
-    return fields
+def _line_in(fields: Mapping[str, Any]) -> str | None:
+    held = (fields.get(name) for name, slot in slots_of(given_by(fields)[0]).items() if slot.command)
+    return next((each for each in held if isinstance(each, str) and not is_json(each)), None)
 
 
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if fields.setdefault(key, value) != value:
-            raise Refused("bad_command", f"The JSON gives {brief(key)} twice, with different values: leave one out.")
-    return fields
+def _request(sent: Sent, board: Board) -> Request:
+    return _checked(*_given(sent, board, 0), board, 0)
 
 
-def _from_fields(fields: Mapping[str, Any]) -> Given:
-    verb = fields.get("do")
-    if not isinstance(verb, str):
-        raise Refused("bad_command", 'A JSON command names its verb under "do", as in {"do": "undo"}.')
-    command, extra = find_verb(split(verb[:100]))
-    if extra:
-        raise Refused("bad_command", f'"do" holds only the verb, `{command.verb()}`: give each value its own field.')
-    return command, {key: value for key, value in fields.items() if key != "do"}
+def _given(sent: Sent, board: Board, depth: int) -> Given:
+    """A command's one meaning. A line is refused if it has two readings that both play."""
+    line = _form(sent)
+    if not isinstance(line, str):
+        return given_by(line)
+    if _LINE_BREAK.search(line):
+        first = _LINE_BREAK.split(line, maxsplit=1)[0].strip()
+        raise Refused("bad_command", "This has several lines. Send one command at a time.", suggestions=(first,))
+    found = readings(line, board)
+    if len(found) == 1:
+        return found[0].given
+    playing = []
+    for reading in found:
+        with suppress(Refused):
+            if board.plays(request := _checked(*reading.given, board, depth)):
+                playing.append(
+                    (reading, reading.line if reading.line != line else json.encode(request.command).decode())
+                )
+    if len(playing) > 1:
+        lines = tuple(exact for _, exact in playing)
+        raise _Ambiguous("bad_command", "This can be read in more than one way.", suggestions=lines)
+    return (playing[0][0] if playing and found[0].signed else found[0]).given
 
 
-def _request(command: type[Command], values: dict[str, Any], depth: int) -> Request:
+def _checked(command: type[Command], given: dict[str, Any], board: Board, depth: int) -> Request:
+    values, slots = dict(given), slots_of(command)
     envelope = {key: slot.accept(values.pop(key)) for key, slot in slots_of(Envelope).items() if key in values}
-    slots = slots_of(command)
     for key in values.keys() - slots.keys():
         hint = did_you_mean(str(key)[:40], slots)
         raise Refused("bad_command", f"`{command.verb()}` has no field {brief(key)}.{hint} Usage: {usage(command)}")
-    for slot in slots.values():
-        if slot.required and slot.name not in values:
-            raise Refused("bad_command", f"`{slot.name}` is missing: give {slot.takes()}. Usage: {usage(command)}")
-    fields = {
-        key: _nested(slots[key], value, envelope, depth + 1) if slots[key].command else slots[key].accept(value)
-        for key, value in values.items()
-    }
+    fields = {}
+    for key, slot in slots.items():
+        if slot.required and key not in values:
+            raise Refused("bad_command", f"`{key}` is missing: give {slot.takes()}. Usage: {usage(command)}")
+        if key in values:
+            value = "" if values[key] is None and slot.clears else values[key]
+            fields[key] = _nested(slot, value, envelope, board, depth + 1) if slot.command else slot.accept(value)
     return Request(command(**fields), **envelope)
 
 
-def _nested(slot: Slot, value: object, envelope: dict[str, Any], depth: int) -> msgspec.Raw:
+def _nested(slot: Slot, value: object, envelope: dict[str, Any], board: Board, depth: int) -> Raw:
     """A command within a command, as JSON. What it says about itself joins the outer `envelope`."""
     if depth > MAX_NESTING:
         raise Refused("too_large", f"Commands nest at most {MAX_NESTING} deep: give the innermost one by itself.")
     before, value = value if isinstance(value, Inner) else ("", value)
-    if not isinstance(value, str | Mapping | msgspec.Raw):
+    if not isinstance(value, str | Mapping | Raw):
         raise slot.misfit(value)
     try:
-        command, values = _read(bytes(value) if isinstance(value, msgspec.Raw) else value)
-        inner = _request(command, dict(values), depth)
-    except Slip as slip:
-        raise Slip(slip.cause, before + slip.line) from None
-    given = {"do", *(key for key, each in values.items() if each is not None)}
+        command, values = _given(bytes(value) if isinstance(value, Raw) else value, board, depth)
+        inner = _checked(command, values, board, depth)
+    except Refused as refusal:
+        refusal.suggestions = tuple(f"{before} {line}" for line in refusal.suggestions if before)
+        raise
     for key in slots_of(Envelope):
         if (said := getattr(inner, key)) is not None:
             if envelope.get(key) not in (None, said):
                 raise Refused("bad_command", f"`{key}` is given twice: leave one out.")
             envelope[key] = said
-    fields = msgspec.json.decode(msgspec.json.encode(inner.command))
-    return msgspec.Raw(msgspec.json.encode({k: v for k, v in fields.items() if k in given or not slot.sparse}))
+    kept = {"do", *(key for key, each in values.items() if each is not None)}
+    fields = json.decode(json.encode(inner.command))
+    return Raw(json.encode({key: each for key, each in fields.items() if key in kept or not slot.sparse}))

@@ -1,11 +1,17 @@
-"""Splits a script into its commands."""
+"""Splits a script into its commands, and checks them before any is played."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager
 from itertools import chain
 from typing import BinaryIO
 
+from doomclock.adapters.application.service import Service
+from doomclock.adapters.inbound.language.parse import Unreadable, unread
+from doomclock.adapters.inbound.language.words import COMMENT
 from doomclock.adapters.outbound.files import text
+from doomclock.adapters.outbound.stores.rehearsal import Rehearsal
+from doomclock.domain.kernel.principal import GM
 from doomclock.domain.kernel.refusal import Refused
 
 MAX_SCRIPT_BYTES = 64 * 1024 * 1024
@@ -26,7 +32,8 @@ def decode(saved: bytes) -> str:
 
 def is_command(line: str) -> bool:
     """False for a blank line or a comment."""
-    return line.lstrip("\ufeff\x1a").strip()[:1] not in ("", "#")
+    line = line.lstrip("\ufeff\x1a").strip()
+    return bool(line) and not COMMENT.match(line)
 
 
 def commands(saved: bytes) -> Iterator[tuple[int, str]]:
@@ -47,3 +54,27 @@ def stream(source: BinaryIO) -> Iterator[tuple[int, str]]:
             number += 1
             if is_command(line):
                 yield number, line
+
+
+@asynccontextmanager
+async def rehearsing(service: Service, table: str) -> AsyncIterator[Service]:
+    """A service that starts from the table as it stands, rolls throwaway dice and records nothing."""
+    rehearsal = await Rehearsal.of(service.store, table)
+    try:
+        yield Service(rehearsal, dry_run=True, clock=service.clock)
+    finally:
+        await rehearsal.close()
+
+
+async def mistakes(service: Service, table: str, lines: Iterable[tuple[int, str]]) -> list[tuple[int, Refused]]:
+    """The lines that cannot be read. The script is rehearsed, since each line is read against what came before it."""
+    found: list[tuple[int, Refused]] = []
+    async with rehearsing(service, table) as rehearsal:
+        for number, line in lines:
+            try:
+                await rehearsal.commands.submit(table, unread(line), GM)
+            except Unreadable as refusal:
+                found.append((number, refusal))
+            except Refused:  # What the rules refuse can depend on the dice, so it is left to the real play.
+                continue
+    return found

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
-from msgspec import Struct, field, inspect
+from msgspec import UNSET, Struct, field, inspect
 
+from doomclock.domain.aggregate.rulebook import fields_of
+from doomclock.domain.kernel.names import Names
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import CONTROLS, INVISIBLE, MAX_DICE, MAX_POINTS, bare, listed
+from doomclock.domain.kernel.values import CONTROLS, INVISIBLE, MAX_DICE, MAX_POINTS, NONCHARACTERS, bare, listed
 
 _FACES = {"+": 1, "0": 0, "-": -1}
 _YES_NO = {"true": True, "yes": True, "false": False, "no": False}
@@ -18,11 +21,13 @@ _DICE = re.compile(r"\+?(\d*)[dw](\d+)")  # German rulebooks write 2W6.
 _FUDGE_DICE = ("4df", "df")
 # Joiners, selectors, tags and direction marks, which shape an emoji or a script such as Persian.
 _SHAPING = re.compile("[\u061c\u180b-\u180f\u200c-\u200f\ufe00-\ufe0f\U000e0020-\U000e01ef]")
-_UNPRINTABLE = re.compile(f"[{CONTROLS}\ud800-\udfff]")  # Lone surrogates too, which cannot be encoded.
+_UNPRINTABLE = re.compile(f"[{CONTROLS}{NONCHARACTERS}]")
 _SPACES = str.maketrans("\t\xa0\u202f", "   ")
 
 
 class Slot(Struct):
+    """One field of a command. The attributes from `aliases` on are set by `Meta.extra`, as `values.py` describes."""
+
     name: str
     annotation: Any
     required: bool
@@ -45,26 +50,35 @@ class Slot(Struct):
     hint: str = ""
     also: tuple[str, ...] = ()
     quoted: bool = False
-    among: Any = None
+    among: Names | None = None
     plural: bool = False
+    clears: bool = False  # Its type allows the empty string.
 
     @property
     def free(self) -> bool:
-        return self.string is not None and not self.string.pattern
+        return self.string is not None and not self.pattern
 
     @property
     def keywords(self) -> list[str]:
         return [self.name] if self.flag else [choice for choice in self.choices if isinstance(choice, str)]
 
+    @property
+    def pattern(self) -> str | None:
+        return self.string.pattern if self.string else None
+
     def read(self, word: str) -> list[Any]:
         """The values that a word gives this field: none if it does not fit, and several for Fudge faces."""
-        if self.free or self.command:
+        if self.free or self.command or (self.clears and not word):
             return [word]
         plain = unicodedata.normalize("NFKC", word).replace("—", "--").replace("−", "-").replace("–", "-").lower()
         if self.faces and plain in _FUDGE_DICE:  # Naming the dice leaves it to the service to roll them.
             return [None]
         if self.faces and (len(plain) == 4 or plain in "+-") and plain and set(plain) <= set(_FACES):
             return [_FACES[face] for face in plain]
+        if self.pattern and re.fullmatch(self.pattern, plain):
+            return [plain]
+        if self.name == "seq":  # The timeline writes a record's number as #12.
+            plain = plain.removeprefix("#")
         if (self.number or any(isinstance(c, int) for c in self.choices)) and _NUMBER.fullmatch(plain):
             return [int(plain.replace(",", "")[:40])]  # Longer is past every limit anyway, and slow to convert.
         if self.flag:
@@ -75,7 +89,7 @@ class Slot(Struct):
             plain = f"d{dice[2]}" if dice[1] == "1" and f"d{dice[2]}" in self.aliases else f"{dice[1]}d{dice[2]}"
         if plain in self.aliases:
             return [self.aliases[plain]]
-        return [plain] if self.string and re.fullmatch(self.string.pattern or "", plain) else []
+        return [plain] if self.pattern and re.fullmatch(self.pattern, plain) else []
 
     def accept(self, value: Any) -> Any:
         """The value, tidied and checked, whether it came from a line, from JSON or from Python."""
@@ -95,19 +109,15 @@ class Slot(Struct):
 
     def takes(self) -> str:
         if self.flag:
-            return "true or false"
+            return "yes or no" if self.keyed else "true or false"
         if self.command:
             return "a command, such as `tick Alarm 2`"
         if self.faces:
             return "a total from -4 to +4 or four faces such as ++-0; otherwise each die's face (1 to 6 in a pool)"
+        if self.free and self.many:
+            return f"{self.many.min_length} to {self.many.max_length} names" if self.required else "a list of words"
         if self.free:
-            return (
-                (f"{self.many.min_length} to {self.many.max_length} names" if self.required else "a list of words")
-                if self.many
-                else "a text"
-                if self.rest
-                else "a name"
-            )
+            return "a text" if self.rest else "a name"
         options = [
             next((a for a, v in self.aliases.items() if v == c), c) if isinstance(c, int) else c for c in self.choices
         ]
@@ -134,8 +144,10 @@ class Slot(Struct):
                 "too_large", f"`{self.name}` has {len(text):,} characters, and the limit is {self.string.max_length:,}."
             )
         if found := _UNPRINTABLE.search(text):
-            raise Refused("bad_command", f"`{self.name}` holds the control character U+{ord(found[0]):04X}: remove it.")
-        if not bare(text):
+            raise Refused(
+                "bad_command", f"`{self.name}` holds U+{ord(found[0]):04X}, which cannot be shown: remove it."
+            )
+        if not bare(text) and not self.clears:
             raise Refused("bad_command", f"`{self.name}` is empty: give {self.takes()}.")
         return text if self.rest or self.name == "id" else INVISIBLE.sub(_shaping, text).strip(" ")
 
@@ -150,17 +162,25 @@ def _shaping(run: re.Match[str]) -> str:
 @cache
 def slots_of(struct: type[Struct]) -> dict[str, Slot]:
     slots = {}
-    for each in msgspec.structs.fields(struct):
-        slots[each.name] = Slot(each.name, each.type, each.required, None if each.required else each.default)
-        slots[each.name].choices = _choices(each.type)
-        _learn(slots[each.name], inspect.type_info(each.type))
+    for each in fields_of(struct):
+        default = None if each.required or each.default is UNSET else each.default
+        slot = slots[each.name] = Slot(each.name, each.type, each.required, default, choices=_choices(each.type))
+        _learn(slot, inspect.type_info(each.type))
+        with suppress(msgspec.ValidationError):
+            slot.clears = msgspec.convert("", each.type) == ""
     return dict(sorted(slots.items(), key=lambda each: each[1].command))  # A command takes the rest of the line.
+
+
+@cache
+def keys_of(struct: type[Struct]) -> dict[str, Slot]:
+    """The slots by every spelling of their keys."""
+    return {key: slot for slot in slots_of(struct).values() for key in (slot.name, *slot.also)}
 
 
 def _choices(annotation: Any) -> tuple[str | int, ...]:
     """In the order that they are declared in, which `msgspec.inspect` does not keep."""
     if get_origin(annotation) is Literal:
-        return get_args(annotation)
+        return tuple(choice for choice in get_args(annotation) if choice != "")
     return tuple(choice for part in get_args(annotation) for choice in _choices(part))
 
 

@@ -14,7 +14,7 @@ from doomclock.domain.kernel.refusal import Refused
 
 
 def spell(command: Command) -> str:
-    """A line that reads back as this command. It is JSON if no words do, as for an object or an empty list."""
+    """A line that reads back as this command, or its JSON if no words do, as for an object or an empty list."""
     as_json = msgspec.json.encode(command)
     with suppress(Refused):
         if parse(line := _line(type(command), msgspec.json.decode(as_json))).command == command:
@@ -37,16 +37,18 @@ def _spell(slot: Slot, value: Any) -> str:
     if slot.command:
         return _line(VERBS[value["do"].replace("_", " ")], value, slot.sparse)
     if slot.flag:
-        return slot.name if value else f"{slot.name}=false"
+        return slot.name if value and not slot.keyed else f"{slot.name}={'yes' if value else 'no'}"
     if isinstance(value, tuple):
         if slot.faces and len(value) == 4 and min(value) >= -1 and max(value) <= 1:
             return "".join("-0+"[face + 1] for face in value)
         if slot.keyed:
             return f"{slot.name}={','.join(_spell(slot, each) for each in value)}"
         return " ".join(_spell(slot, each) for each in value)
-    if slot.free:
-        # In a list, only a number or a die is sure not to be read as a keyword, an `and` or a verb.
-        word = quote(value) if slot.rest or (slot.many and not value[-1].isdigit()) else as_word(value)
-        return word if slot.required or slot.rest or slot.many else f"{slot.name}={word}"
+    if slot.free or value == "":
+        # In a list of people every name is quoted, and in any other all but a number or a die.
+        word = (
+            quote(value) if slot.rest or (slot.many and (slot.required or not value[-1].isdigit())) else as_word(value)
+        )
+        return word if (slot.required or slot.rest or slot.many) and not slot.keyed else f"{slot.name}={word}"
     word = f"d{value}" if f"d{value}" in slot.aliases else str(value)
-    return word if slot.required or slot.many or isinstance(value, str) else f"{slot.name}={word}"
+    return word if slot.required or slot.many or (isinstance(value, str) and not slot.keyed) else f"{slot.name}={word}"

@@ -32,7 +32,9 @@ def _usage(slot: Slot) -> str:
     if slot.required:
         return "|".join(map(str, slot.choices)) if _few_words(slot) else f"{slot.name.upper()}{dots}"
     if slot.flag:
-        return f"[{slot.name}]"
+        return f"[{slot.name}=no]" if slot.keyed else f"[{slot.name}]"
+    if slot.quoted:
+        return f'["{slot.name.upper()}"]'
     if _few_words(slot):
         return f"[{'|'.join(str(choice) for choice in slot.choices if choice != slot.default)}]"
     if slot.keyed or slot.default not in (None, ()):

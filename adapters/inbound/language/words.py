@@ -1,6 +1,7 @@
-"""Splits a line into words, as people really type and word processors really save them."""
+"""Splits a line into words, with the quotation marks of any keyboard."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,11 +36,23 @@ _CLOSINGS = {opening: re.compile(f"[{closing}]{_AFTER}") for opening, closing in
 _APOSTROPHE = re.compile(r".(?i:tis|twas|twill|em|till?|cause|bout|\d0s)\b|.*?\s(?:#(?!\d)|[A-Za-z_]+=|['‘’])")
 _BARE = re.compile(r"\S*")
 _START = re.compile(r"\S")
+COMMENT = re.compile(r"#(?!\d)")
 _DRESSED = re.compile(r"(?:--(?=[a-z]))?(?:\((.+)\)|\[(.+)\]|(.+?))[,;:.!、。]{0,3}")
+_COUNTING = [
+    words.split()
+    for words in (
+        "one two three four five six seven eight nine ten eleven twelve",
+        "once twice thrice",
+        "un deux trois quatre cinq six sept huit",
+        "eins zwei drei vier fünf sechs sieben acht",
+        "uno dos tres cuatro cinco seis siete ocho",
+        "один два три четыре пять шесть семь восемь",
+    )
+]
 
 
 class Word(NamedTuple):
-    """`text` lacks the key and the quotes that `typed` has, and `at` is its place in the line."""
+    """`text` lacks the key and the quotes that `typed` has, and `at` is its place among the line's words."""
 
     text: str
     key: str | None
@@ -61,7 +74,7 @@ class Word(NamedTuple):
         return Word(self.typed, None, False, self.typed, self.at) if self.key else self
 
 
-@lru_cache(64)  # Each word is offered to every open field.
+@lru_cache(512)  # Each word is offered to every open field.
 def _plain(text: str) -> str:
     found = _DRESSED.fullmatch(bare(text.replace("—", "--")))
     return found[1] or found[2] or found[3] if found else ""
@@ -71,21 +84,21 @@ def split(line: str) -> list[Word]:
     return scan(line)[0]
 
 
-def scan(line: str, *, other_quotes: bool = True, numbered: bool = False) -> tuple[list[Word], str]:
-    """A line's words and its comment. With `numbered`, `#12` is a word."""
+def scan(line: str, *, other_quotes: bool = True) -> tuple[list[Word], str]:
+    """A line's words and its comment."""
     words: list[Word] = []
     closings = dict(_CLOSINGS) if other_quotes else {}
     end = 0
     while start := _START.search(line, end):
         at = start.start()
-        if line[at] == "#" and not (numbered and line[at + 1 : at + 2].isdigit()):
+        if COMMENT.match(line, at):
             return words, line[at:]
         key, rest = _KEY.match(line, at), _BARE.match(line, at)
         assert key
         assert rest
         quoted = _quoted(line, key.end(), closings)
         text, end = quoted or (line[key.end() : rest.end()], rest.end())
-        words.append(Word(text, key[1] and key[1].lower(), bool(quoted), line[at:end], at))
+        words.append(Word(text, key[1] and key[1].lower(), bool(quoted), line[at:end], len(words)))
     return words, ""
 
 
@@ -104,13 +117,31 @@ def _quoted(line: str, at: int, closings: dict[str, re.Pattern[str]]) -> tuple[s
     return line[at + 1 : found.start()], found.end()
 
 
+def number_in(word: str) -> int | None:
+    """The number that `x2`, `(2)` or `two` stands for. It is only ever offered."""
+    if found := re.fullmatch(r"[x×*#]?(\d{1,7})(?:x|pts?)?", word):
+        return int(found[1])
+    return next((words.index(word) + 1 for words in _COUNTING if word in words), None)
+
+
+def joined(words: Sequence[Word]) -> str:
+    return " ".join(word.typed for word in words)
+
+
+def replaced(line: Sequence[Word], words: Sequence[Word], instead: str = "") -> str:
+    """The line with something else in the place of these words."""
+    gone = {word.at for word in words}
+    typed = (word.typed if word.at not in gone else instead if word.at == words[0].at else "" for word in line)
+    return " ".join(filter(None, typed))
+
+
 def quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
 def needs_quotes(text: str) -> bool:
     """Whether a text would fail to be one word."""
-    return not text or bool(re.search(rf"^#|[\s{DOUBLE_QUOTES}]", text))
+    return not text or bool(re.search(rf"^#(?!\d)|[\s{DOUBLE_QUOTES}]", text))
 
 
 def as_word(name: str) -> str:

@@ -23,20 +23,24 @@ TIDES = TableMechanic(
     examples=(
         """
         cohort Ash Brin             -> idle
+        cohort add Cato             -> idle
+        cohort drop Cato            -> idle
         scenario start Marsh        -> between_events
         trait Ready triggered doom  -> between_events
         event start Ambush          -> set_action
-        trait Keen                  -> set_action
+        trait Keen "a sharp eye"    -> set_action
         add dice                    -> set_action
         create opportunity          -> set_action
         challenge trait Swarm       -> set_action
         result 9 7 1                -> resolving
         turn end                    -> set_action
-        gain doom 9 an omen         -> set_action
+        gain doom 10 an omen        -> set_action
+        spend doom 1 a storm        -> set_action
         set destiny 1               -> set_action
         hand of doom                -> set_action
         hand of doom hinder Fog     -> set_action
         stress Ash 1                -> set_action
+        stress Ash +2               -> set_action
         event end                   -> between_events
         scenario end                -> idle
         """,

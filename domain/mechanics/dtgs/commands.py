@@ -1,19 +1,30 @@
 """What the table can do with Destiny and Doom."""
 
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.names import among
 from doomclock.domain.kernel.principal import Role
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import MAX_DICE, Amount, D6s, Name, Points, Text, Title, name_key
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import MAX_DICE, Amount, D6s, Name, Points, QuotedText, Text, Title, name_key
+from doomclock.domain.mechanics.dtgs.events import Form, Lasts, Tide
+from doomclock.domain.mechanics.dtgs.state import Tides
 
 MOST_A_PLAYER_PAYS = 10
-Tide = Literal["destiny", "doom"]
-Lasts = Literal["turn", "event", "scenario"]
-Form = Literal["stress", "modify", "hinder", "challenge"]
+MAX_COHORT = 20
 CohortDie = Annotated[int, Meta(ge=-2, le=9)] | Literal["botch", "critical", "overpowering"]
+Change = Annotated[str, Meta(pattern="^[+-][1-9][0-9]{0,5}$", description="a change such as +2 or -1")]
+
+
+def _cohort(table: TableState, given: Mapping[str, Any]) -> tuple[str, ...]:
+    return table.part(Tides).cohort
+
+
+Pc = Annotated[Name, among(_cohort)]
 
 
 class _OnTheTides(Command, frozen=True):
@@ -26,12 +37,34 @@ class SetCohort(_OnTheTides, frozen=True, tag="cohort"):
     Example: cohort Ash Brin Cato
     """
 
-    names: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=20)]
+    names: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MAX_COHORT)]
 
     def __post_init__(self) -> None:
         folded = [name_key(name) for name in self.names]
         if twice := next((name for name in self.names if folded.count(name_key(name)) > 1), None):
             raise Refused("bad_command", f'"{twice}" is in the Cohort twice: each name must be different.')
+
+
+class JoinCohort(_OnTheTides, frozen=True, tag="cohort_add"):
+    """Add a player character to the Cohort.
+
+    Example: cohort add Dara
+    """
+
+    pc: Name
+
+    def __post_init__(self) -> None:
+        if self.pc.lstrip("+-").isdigit():
+            raise Refused("bad_command", "A number is no name: say who joins the Cohort.")
+
+
+class LeaveCohort(_OnTheTides, frozen=True, tag="cohort_drop"):
+    """Take a player character out of the Cohort.
+
+    Example: cohort drop Cato
+    """
+
+    pc: Pc
 
 
 class StartScenario(_OnTheTides, frozen=True, tag="scenario_start"):
@@ -76,7 +109,7 @@ class EndTurn(_OnTheTides, frozen=True, tag="turn_end"):
 class ActivateTrait(_OnTheTides, frozen=True, tag="trait"):
     """Activate a PC's trait for Destiny or, with `doom`, by adding as much to Doom.
 
-    Only a `triggered` trait can be activated outside Set the Action.
+    Only a `triggered` trait can be activated outside Set the Action. The audience is told the description.
 
     Example: trait "Keen Eye" doom lasts=event
     """
@@ -87,6 +120,7 @@ class ActivateTrait(_OnTheTides, frozen=True, tag="trait"):
     triggered: bool = False
     cost: Amount = 1
     lasts: Lasts = "turn"
+    description: QuotedText | UnsetType = UNSET
 
     def check_players_limit(self) -> None:
         if self.cost > MOST_A_PLAYER_PAYS:
@@ -102,6 +136,7 @@ class ActivateChallengeTrait(_OnTheTides, frozen=True, tag="challenge_trait"):
     name: Name
     cost: Amount = 1
     lasts: Lasts = "turn"
+    description: QuotedText | UnsetType = UNSET
 
 
 class AddDice(_OnTheTides, frozen=True, tag="add_dice"):
@@ -112,6 +147,7 @@ class AddDice(_OnTheTides, frozen=True, tag="add_dice"):
 
     least_role: ClassVar[Role] = "player"
     count: D6s = 1
+    description: QuotedText | UnsetType = UNSET
 
 
 class ReportResult(_OnTheTides, frozen=True, tag="result"):
@@ -147,6 +183,17 @@ class Gain(_OnTheTides, frozen=True, tag="gain"):
     reason: Text | None = None
 
 
+class Spend(_OnTheTides, frozen=True, tag="spend"):
+    """Spend Destiny or Doom. The audience is told the reason.
+
+    Example: spend doom 2 the rope frays
+    """
+
+    pool: Tide
+    points: Points = 1
+    reason: Text | None = None
+
+
 class Override(_OnTheTides, frozen=True, tag="set"):
     """Override Destiny or Doom. The audit lists it, and the audience is told the reason.
 
@@ -159,13 +206,13 @@ class Override(_OnTheTides, frozen=True, tag="set"):
 
 
 class SetStress(_OnTheTides, frozen=True, tag="stress"):
-    """Override a PC's Stress. The audit lists it.
+    """Move a PC's Stress by a signed number, or set it to a plain one. The audit lists setting as an override.
 
-    Example: stress Ash 3
+    Example: stress Ash +2
     """
 
-    pc: Name
-    points: Amount
+    pc: Pc
+    points: Amount | Change
 
 
 class PlayHandOfDoom(_OnTheTides, frozen=True, tag="hand_of_doom"):
@@ -186,6 +233,8 @@ class PlayHandOfDoom(_OnTheTides, frozen=True, tag="hand_of_doom"):
 
 TidesCommand = (
     SetCohort
+    | JoinCohort
+    | LeaveCohort
     | StartScenario
     | EndScenario
     | StartEvent
@@ -197,6 +246,7 @@ TidesCommand = (
     | ReportResult
     | CreateOpportunity
     | Gain
+    | Spend
     | Override
     | SetStress
     | PlayHandOfDoom

@@ -40,7 +40,11 @@ def decide(table: TableState, command: do.TidesCommand) -> Events:
     tides = table.part(Tides)
     match command:
         case do.SetCohort():
-            return (set_cohort(tides, command),)
+            return (set_cohort(tides, command.names),)
+        case do.JoinCohort():
+            return (join_cohort(tides, command),)
+        case do.LeaveCohort():
+            return (leave_cohort(tides, command),)
         case do.StartScenario():
             return (start_scenario(tides, command),)
         case do.StartEvent():
@@ -61,6 +65,8 @@ def decide(table: TableState, command: do.TidesCommand) -> Events:
             return (hand_of_doom(tides, command),)
         case do.Gain():
             return (gain(tides, command),)
+        case do.Spend():
+            return (spend(tides, command),)
         case do.Override():
             return (override(tides, command),)
         case do.SetStress():
@@ -71,13 +77,28 @@ def decide(table: TableState, command: do.TidesCommand) -> Events:
             return (end_scenario(tides),)
 
 
-def set_cohort(tides: Tides, command: do.SetCohort) -> ev.CohortSet:
+def set_cohort(tides: Tides, names: tuple[str, ...]) -> ev.CohortSet:
     """Destiny holds at most 3 per PC. Ruling: a new Cohort keeps the pools, but for Destiny past its maximum."""
-    most = MOST_DESTINY_PER_PC * len(command.names)
+    most = MOST_DESTINY_PER_PC * len(names)
     destiny = min(tides.destiny, most)
     carried = {name_key(name): stress for name, stress in tides.stress.items()}
-    stress = {name: carried.get(name_key(name), 0) for name in command.names}
-    return ev.CohortSet(stress, command.names, most, lost=tides.destiny - destiny, destiny=destiny, doom=tides.doom)
+    stress = {name: carried.get(name_key(name), 0) for name in names}
+    return ev.CohortSet(stress, names, most, lost=tides.destiny - destiny, destiny=destiny, doom=tides.doom)
+
+
+def join_cohort(tides: Tides, command: do.JoinCohort) -> ev.CohortSet:
+    if name_key(command.pc) in map(name_key, tides.cohort):
+        raise Refused("name_taken", f'"{command.pc}" is in the Cohort already.')
+    if len(tides.cohort) >= do.MAX_COHORT:
+        raise Refused("too_large", f"A Cohort has at most {do.MAX_COHORT} PCs.")
+    return set_cohort(tides, (*tides.cohort, command.pc))
+
+
+def leave_cohort(tides: Tides, command: do.LeaveCohort) -> ev.CohortSet:
+    pc = _pc(tides, command.pc)
+    if len(tides.cohort) == 1:
+        raise Refused("wrong_state", f'"{pc}" is the last of the Cohort. Add another PC first.')
+    return set_cohort(tides, tuple(name for name in tides.cohort if name != pc))
 
 
 def start_scenario(tides: Tides, command: do.StartScenario) -> ev.ScenarioStarted:
@@ -93,13 +114,13 @@ def activate_trait(tides: Tides, trait: do.ActivateTrait) -> ev.TraitActivated:
         pools = _pools(tides, doom=trait.cost)
     else:
         pools = _spend(tides, "destiny", trait.cost, trait.name, " Add `doom` to take Doom instead.")
-    return ev.TraitActivated(trait.name, trait.pay, trait.cost, trait.lasts, **pools)
+    return ev.TraitActivated(trait.name, trait.pay, trait.cost, trait.lasts, trait.description, **pools)
 
 
 def add_dice(tides: Tides, command: do.AddDice) -> ev.DiceAdded:
     """Each Destiny spent gives +1d6 for this turn."""
     pools = _spend(tides, "destiny", command.count, f"Adding {command.count}d6")
-    return ev.DiceAdded(command.count, tides.add_dice + command.count, **pools)
+    return ev.DiceAdded(command.count, tides.add_dice + command.count, command.description, **pools)
 
 
 def create_opportunity(tides: Tides, command: do.CreateOpportunity) -> ev.OpportunityCreated:
@@ -112,7 +133,7 @@ def activate_challenge_trait(tides: Tides, trait: do.ActivateChallengeTrait) -> 
     """A Challenge's trait costs the GM Doom."""
     _require_room(tides)
     pools = _spend(tides, "doom", trait.cost, trait.name)
-    return ev.ChallengeTraitActivated(trait.name, trait.cost, trait.lasts, **pools)
+    return ev.ChallengeTraitActivated(trait.name, trait.cost, trait.lasts, trait.description, **pools)
 
 
 def read_result(tides: Tides, result: do.ReportResult) -> ev.ResultRead:
@@ -157,18 +178,27 @@ def gain(tides: Tides, command: do.Gain) -> ev.PointsGained:
     return ev.PointsGained(command.pool, command.points, lost, command.reason, **pools)
 
 
+def spend(tides: Tides, command: do.Spend) -> ev.PointsSpent:
+    """Other traits and rules cost Destiny or Doom."""
+    pools = _spend(tides, command.pool, command.points, "That")
+    return ev.PointsSpent(command.pool, command.points, command.reason, **pools)
+
+
 def override(tides: Tides, command: do.Override) -> ev.PointsSet:
     """No rule of the game: the GM's own correction, within Destiny's maximum."""
     was = tides.held(command.pool)
     return ev.PointsSet(command.pool, was, command.reason, **_pools(tides, **{command.pool: command.points - was}))
 
 
-def set_stress(tides: Tides, command: do.SetStress) -> ev.StressSet:
-    """No rule of the game: Stress is also taken and healed in ways that this table does not keep."""
-    pc = next((name for name in tides.cohort if name_key(name) == name_key(command.pc)), None)
-    if pc is None:
-        raise Refused("unknown_name", f'"{command.pc}" is not in the Cohort.{did_you_mean(command.pc, tides.cohort)}')
-    return ev.StressSet(pc, tides.stress[pc], {**tides.stress, pc: command.points}, **_pools(tides))
+def set_stress(tides: Tides, command: do.SetStress) -> ev.StressSet | ev.StressMoved:
+    """Stress is taken and healed, but never below 0. Setting it is the GM's own correction."""
+    pc = _pc(tides, command.pc)
+    was = tides.stress[pc]
+    if isinstance(command.points, int):
+        return ev.StressSet(pc, was, {**tides.stress, pc: command.points}, **_pools(tides))
+    if (now := max(was + int(command.points), 0)) == was:
+        raise Refused("not_enough", f"{pc} has no Stress to lose.")
+    return ev.StressMoved(pc, was, {**tides.stress, pc: now}, **_pools(tides))
 
 
 def end_event(tides: Tides) -> Events:
@@ -192,11 +222,18 @@ def _pools(tides: Tides, destiny: int = 0, doom: int = 0) -> Pools:
     return {"destiny": min(tides.destiny + destiny, tides.destiny_max), "doom": tides.doom + doom}
 
 
+def _pc(tides: Tides, typed: str) -> str:
+    pc = next((name for name in tides.cohort if name_key(name) == name_key(typed)), None)
+    if pc is None:
+        raise Refused("unknown_name", f'"{typed}" is not in the Cohort.{did_you_mean(typed, tides.cohort)}')
+    return pc
+
+
 def _overflow(tides: Tides, destiny: int) -> int:
     return max(0, tides.destiny + destiny - tides.destiny_max)
 
 
-def _spend(tides: Tides, pool: do.Tide, cost: int, what: str, way: str = "") -> Pools:
+def _spend(tides: Tides, pool: ev.Tide, cost: int, what: str, way: str = "") -> Pools:
     """What is pending cannot be spent."""
     held, pending = tides.held(pool), tides.pending_destiny if pool == "destiny" else tides.pending_doom
     if cost > held:

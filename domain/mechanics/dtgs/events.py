@@ -3,9 +3,16 @@
 A default is what the event meant in the first release, which did not record that field. It must never change.
 """
 
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.messages import Event
-from doomclock.domain.mechanics.dtgs.commands import Form, Lasts, Tide
+
+Tide = Literal["destiny", "doom"]
+Lasts = Literal["turn", "event", "scenario"]
+Form = Literal["stress", "modify", "hinder", "challenge"]
 
 
 class _PoolsEvent(Event, frozen=True, kw_only=True):
@@ -56,17 +63,20 @@ class TraitActivated(_PoolsEvent, frozen=True, tag="trait_activated"):
     pay: Public[Tide]
     cost: Public[int]
     lasts: Public[Lasts]
+    description: Public[str | UnsetType] = UNSET
 
 
 class ChallengeTraitActivated(_PoolsEvent, frozen=True, tag="challenge_trait_activated"):
     trait: Public[str]
     cost: Public[int]
     lasts: Public[Lasts]
+    description: Public[str | UnsetType] = UNSET
 
 
 class DiceAdded(_PoolsEvent, frozen=True, tag="dice_added"):
     count: Public[int]
     add_dice: Public[int]
+    description: Public[str | UnsetType] = UNSET
 
 
 class ResultRead(_PhaseEvent, frozen=True, tag="result_read"):
@@ -88,6 +98,12 @@ class PointsGained(_PoolsEvent, frozen=True, tag="points_gained"):
     pool: Public[Tide]
     points: Public[int]
     lost: Public[int]
+    reason: Public[str | None]
+
+
+class PointsSpent(_PoolsEvent, frozen=True, tag="points_spent"):
+    pool: Public[Tide]
+    points: Public[int]
     reason: Public[str | None]
 
 
@@ -114,6 +130,12 @@ class StressSet(_PoolsEvent, frozen=True, tag="stress_set"):
     stress: Public[dict[str, int]]
 
 
+class StressMoved(_PoolsEvent, frozen=True, tag="stress_moved"):
+    pc: Public[str]
+    was: Public[int]
+    stress: Public[dict[str, int]]
+
+
 TidesEvent = (
     CohortSet
     | ScenarioStarted
@@ -127,7 +149,9 @@ TidesEvent = (
     | ResultRead
     | OpportunityCreated
     | PointsGained
+    | PointsSpent
     | PointsSet
     | HandOfDoomPlayed
     | StressSet
+    | StressMoved
 )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.state import TablePart
 from doomclock.domain.mechanics.dtgs import events as ev
-from doomclock.domain.mechanics.dtgs.commands import Form, Lasts, Tide
+from doomclock.domain.mechanics.dtgs.events import Form, Lasts, Tide
 
 
 class Trait(Struct, frozen=True, gc=False):
@@ -56,7 +56,7 @@ def evolve(before: Tides, event: ev.TidesEvent) -> Tides:
             return replace(
                 tides, phase=event.phase, pending_destiny=0, pending_doom=0, add_dice=0, opportunity_created=False
             )
-        case ev.PointsGained() | ev.PointsSet():
+        case ev.PointsGained() | ev.PointsSpent() | ev.PointsSet():
             return tides
         case ev.DiceAdded():
             return replace(tides, add_dice=event.add_dice)
@@ -64,7 +64,7 @@ def evolve(before: Tides, event: ev.TidesEvent) -> Tides:
             return replace(tides, traits=(*tides.traits, Trait(event.trait, "challenge", event.lasts)))
         case ev.OpportunityCreated():
             return replace(tides, pending_destiny=event.pending_destiny, opportunity_created=True)
-        case ev.HandOfDoomPlayed(form="stress") | ev.StressSet():
+        case ev.HandOfDoomPlayed(form="stress") | ev.StressSet() | ev.StressMoved():
             return replace(tides, stress=event.stress)
         case ev.HandOfDoomPlayed(form="hinder"):
             return replace(tides, traits=(*tides.traits, Trait(event.description or "", "hindering", event.lasts)))

@@ -74,7 +74,7 @@ def evolve(library: TrackerLibrary, event: TrackerDefined) -> TrackerLibrary:
 LIBRARY = TableMechanic(
     name="trackers",
     rank=96,
-    version=1,  # Also of how a definition is read.
+    edition=1,  # Also of how a definition is read.
     commands=Define,
     events=TrackerDefined,
     part=TrackerLibrary,

@@ -1,6 +1,6 @@
 """The trackers that need no file.
 
-The audit decides `track` again, so a change to one of these definitions is a change of rule: raise `version` in
+The audit decides `track` again, so a change to one of these definitions is a change of rule: raise `edition` in
 tracker.py with it. Adding a tracker is not.
 """
 

@@ -1,8 +1,8 @@
 """A tracker in play. Its rules are its definition's, and so is its lifecycle: each `end` is a state of the machine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr, replace
@@ -14,6 +14,7 @@ from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
 from doomclock.domain.kernel.messages import Command, Events
+from doomclock.domain.kernel.names import among
 from doomclock.domain.kernel.principal import Role
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
 from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
@@ -27,6 +28,16 @@ from doomclock.domain.shared.interval import Advance
 Readings = dict[str, int | str]
 """Each meter's name, with its number or its ladder's label."""
 
+
+def _trackers(table: TableState, given: Mapping[str, Any]) -> list[str]:
+    return [definition.name for definition in table.part(TrackerLibrary).all().values()]
+
+
+def _moves(table: TableState, given: Mapping[str, Any]) -> list[str]:
+    tracker = table.look_for(given.get("name", ""))
+    return [move.name for move in tracker.definition.moves] if isinstance(tracker, Tracker) else []
+
+
 # Commands
 
 
@@ -38,7 +49,7 @@ class StartTracker(Start, frozen=True, tag="track"):
     Example: track Torch "Usage die" d8
     """
 
-    tracker: Name
+    tracker: Annotated[Name, among(_trackers)]
     values: tuple[Name | Steps, ...] = ()
 
     def __post_init__(self) -> None:
@@ -54,7 +65,7 @@ class PlayMove(Move, frozen=True, tag="move"):
     """
 
     least_role: ClassVar[Role] = "player"
-    move: Name
+    move: Annotated[Name, among(_moves)]
     amount: Steps | None = None
     dice: Annotated[
         tuple[Annotated[int, Meta(ge=1, le=MAX_SIDES)], ...], Meta(max_length=MAX_DICE, extra={"keyed": True})
@@ -248,7 +259,7 @@ def _readings(definition: TrackerDefinition, values: tuple[int, ...]) -> tuple[T
 
 TRACKER = CountdownMechanic(
     rank=95,
-    version=1,  # Also of the shipped definitions.
+    edition=1,  # Also of the shipped definitions.
     state=Tracker,
     starter=StartTracker,
     moves=TrackerCommand,

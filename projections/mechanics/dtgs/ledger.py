@@ -27,6 +27,8 @@ def flows(event: ev.TidesEvent) -> tuple[Flow, ...]:
             return (Flow("Doom", "earned", event.doom_added),)
         case ev.PointsGained():
             return Flow(event.pool.title(), "earned", event.points), Flow(event.pool.title(), "lost", event.lost)
+        case ev.PointsSpent():
+            return (Flow(event.pool.title(), "spent", event.points),)
         case ev.PointsSet():
             return (Flow(event.pool.title(), "overridden", getattr(event, event.pool) - event.was),)
         case ev.CohortSet() if event.lost:

@@ -19,12 +19,17 @@ def tell(event: ev.TidesEvent, by: str | None) -> str:
                 if event.pay == "doom"
                 else f"spends {event.cost} Destiny, leaving {event.destiny}"
             )
-            return f"{who} calls on {event.trait}{_LASTING[event.lasts]}{f' and {paid}' if event.cost else ''}."
+            called = f"{who} calls on {event.trait}{_LASTING[event.lasts]}{f' and {paid}' if event.cost else ''}"
+            return because(called, event.description or None)
         case ev.ChallengeTraitActivated():
             paid = f": {event.cost:,} Doom is spent, leaving {event.doom:,}" if event.cost else ""
-            return f"The Challenge unleashes {event.trait}{_LASTING[event.lasts]}{paid}."
+            unleashed = f"The Challenge unleashes {event.trait}{_LASTING[event.lasts]}"
+            if event.description and event.cost:
+                return f"{because(unleashed, event.description)} {paid.removeprefix(': ')}."
+            return because(unleashed + paid, event.description or None)
         case ev.DiceAdded():
-            return f"{who} spends {event.count} Destiny for +{event.count}d6, leaving {event.destiny}."
+            added = f"{who} spends {event.count} Destiny for +{event.count}d6, leaving {event.destiny}"
+            return because(added, event.description or None)
         case ev.OpportunityCreated():
             waiting = f", and {event.pending_destiny:,} Destiny awaits the turn's end" if event.pending_destiny else ""
             change = "rises to" if event.doom_added else "holds at"
@@ -34,6 +39,12 @@ def tell(event: ev.TidesEvent, by: str | None) -> str:
             return because(f"{event.pool.title()} {change} {getattr(event, event.pool):,}", event.reason) + _lost(
                 event.lost
             )
+        case ev.PointsSpent():
+            left = getattr(event, event.pool)
+            return because(f"{event.points:,} {event.pool.title()} is spent, leaving {left:,}", event.reason)
+        case ev.StressMoved():
+            now = event.stress[event.pc]
+            return f"{event.pc}'s Stress {'rises' if now > event.was else 'falls'} to {now:,}."
         case ev.PointsSet():
             return because(
                 f"{event.pool.title()} is set from {event.was:,} to {getattr(event, event.pool):,}", event.reason

@@ -7,6 +7,7 @@ from doomclock.domain.kernel.state import TableState
 from doomclock.domain.mechanics.dtgs import TIDES
 from doomclock.domain.mechanics.dtgs import commands as do
 from doomclock.domain.mechanics.dtgs.decide import HAND_OF_DOOM_COST
+from doomclock.domain.mechanics.dtgs.events import Tide
 from doomclock.domain.mechanics.dtgs.state import Tides
 from doomclock.projections.mechanics.dtgs.ledger import flows, mark, overrides, tallies
 from doomclock.projections.mechanics.dtgs.odds import hand_of_doom
@@ -17,7 +18,7 @@ from doomclock.projections.presentation.view import PartView
 _PHASES = {"between_events": "between Events", "set_action": "Set the Action", "resolving": "resolving"}
 _TRAITS = {"pc": "The Cohort's traits", "challenge": "The Challenges' traits", "hindering": "Hindering the Cohort"}
 _LASTS = {"turn": "this turn", "event": "this Event", "scenario": "this Scenario"}
-_PAYING: dict[do.Tide, str] = {"destiny": "Pay Destiny", "doom": "Add to Doom"}
+_PAYING: dict[Tide, str] = {"destiny": "Pay Destiny", "doom": "Add to Doom"}
 
 
 class ShownTrait(TypedDict):
@@ -99,10 +100,15 @@ def buttons(table: TableState) -> Iterator[Button]:
     yield Button("Hand of Doom", do.PlayHandOfDoom())
     yield Button("Gain Destiny", do.Gain("destiny"))
     yield Button("Gain Doom", do.Gain("doom"))
+    yield Button("Spend Destiny", do.Spend("destiny"))
+    yield Button("Spend Doom", do.Spend("doom"))
     yield Button("Botch", do.ReportResult(("botch",)), "Result")
     yield Button("Critical", do.ReportResult(("critical",)), "Result")
     yield Button("Overpowering", do.ReportResult(("overpowering",)), "Result")
     yield Button("Nothing notable", do.ReportResult(), "Result")
+    for pc in table.part(Tides).cohort if table.part(Tides).phase != "idle" else ():
+        yield Button(f"{pc} +1", do.SetStress(pc, "+1"), "Stress")
+        yield Button(f"{pc} −1", do.SetStress(pc, "-1"), "Stress")
     yield Button("End Event", do.EndEvent(), "Wrap up")
     yield Button("End Scenario", do.EndScenario(), "Wrap up")
 

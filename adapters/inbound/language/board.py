@@ -1,0 +1,98 @@
+"""What a line is read against: the table as its sender may see it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any, NamedTuple
+
+from doomclock.adapters.inbound.language.slots import Slot
+from doomclock.adapters.inbound.language.words import Word
+from doomclock.domain.aggregate.rulebook import mechanic_of
+from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.dice import NO_DICE, WouldRoll
+from doomclock.domain.kernel.messages import Command, Request
+from doomclock.domain.kernel.names import countdowns
+from doomclock.domain.kernel.principal import GM, Principal
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.values import bare
+from doomclock.domain.log.play import play
+from doomclock.domain.secrecy import roles
+from doomclock.domain.shared.corrections import Amendment, Travel
+from doomclock.projections.mechanics import PART_VIEWS
+
+_EMPTY = TableState()
+_ZEROS = {("0", 10), ("00", 100), ("000", 100)}  # How the highest face is printed on these dice.
+
+
+class Match(NamedTuple):
+    name: str
+    words: list[Word]
+
+
+def matches(words: Sequence[Word], names: Iterable[str], plural: bool = False) -> list[Match]:
+    """The names that the first words spell, in any case, the longest first. `Guard` does not match `Guard #3`."""
+    spellings = {bare(name) + ending: name for ending in (("s", "") if plural else ("",)) for name in names}
+    if not spellings or not words or words[0].quoted:
+        return []
+    ahead = list(islice(words, 2 + max(spelling.count(" ") for spelling in spellings)))
+    found, spelt = [], ""
+    for count, word in enumerate(ahead, 1):
+        spelt = f"{spelt} {bare(word.typed)}" if spelt else bare(word.text)
+        numbered = any(each.typed.startswith("#") for each in ahead[count : count + 1])
+        if (name := spellings.get(spelt) or spellings.get(spelt.rstrip(",;:.!"))) and not numbered:
+            found.append(Match(name, ahead[:count]))
+    return found[::-1]
+
+
+class Board(NamedTuple):
+    """Without a `table`, no name is known, and whatever can be read is taken to play."""
+
+    table: TableState | None = None
+    sender: Principal = GM
+
+    @property
+    def seen(self) -> TableState:
+        return self.table or _EMPTY
+
+    def allow(self, command: type[Command]) -> None:
+        """Asked before any field is read, because the names that a GM's command takes can be secret."""
+        if not roles.may(self.sender.role, command):
+            raise roles.forbidden(self.sender.role)
+
+    def names(self, slot: Slot, given: Mapping[str, Any]) -> list[str]:
+        """A player is matched only to countdowns, because some of a tracker's moves are the GM's secret."""
+        if slot.name in ("by", "owner"):
+            return self.people()
+        if not slot.among or (self.sender.role == "player" and slot.among is not countdowns):
+            return []
+        return [*filter(None, [slot.default]), *slot.among(self.seen, given)]
+
+    def people(self) -> list[str]:
+        owners = filter(None, (countdown.owner for countdown in self.seen.countdowns.values()))
+        return [*owners, *(name for view in PART_VIEWS for name in view.players(self.seen))]
+
+    def require(self, slot: Slot, name: str) -> None:
+        """Raises `unknown_name` if the slot is for a countdown, and there is none of this name."""
+        if self.table and slot.among is countdowns:
+            self.table.find(name[:120])
+
+    def dice(self, slot: Slot, word: str, given: Mapping[str, Any]) -> list[int | None]:
+        """What a word means for the countdown's own dice. None leaves it to the service to roll them."""
+        countdown = self.seen.look_for(given.get("name", "")) if slot.name == "dice" and slot.many else None
+        if not (countdown and (handful := mechanic_of(countdown).handful(countdown))):
+            return []
+        if slot.faces and ("1" + word if word[0] in "dw" else word).replace("w", "d") == "{}d{}".format(*handful):
+            return [None]
+        return [handful.sides] if (word, handful.sides) in _ZEROS else []
+
+    def plays(self, request: Request) -> bool:
+        """Whether the rules would accept it. A command about the log cannot be tried on the board alone."""
+        try:
+            if self.table and not isinstance(request.command, Travel | Amendment):
+                play(self.table, request.command, Context(NO_DICE, datetime.now(UTC)), self.sender)
+        except WouldRoll:
+            return True
+        except Refused:
+            return False
+        return True

@@ -1,0 +1,213 @@
+"""Lines that are read against the board."""
+
+import asyncio
+
+import pytest
+from hypothesis import given, settings
+
+from doomclock import Refused, Table
+from doomclock.adapters.application.service import Service
+from doomclock.adapters.inbound.language.complete import complete
+from doomclock.adapters.inbound.language.parse import offering, parse
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.inbound.language.script import rehearsing
+from doomclock.adapters.outbound.stores.memory import MemoryStore
+from doomclock.domain.kernel.principal import GM, Principal
+from tests.support.lines import LINES, OPEN, SECRET, accepts, table_after
+
+TABLE = table_after(OPEN + SECRET)
+
+
+def answer(line, table=TABLE):
+    """The refusal of a line, whether the language or the rules refuse it."""
+    with pytest.raises(Refused) as refused:
+        accepts(table, parse(line, table))
+    return refused.value if refused.value.suggestions else offering(refused.value, line, table, GM)
+
+
+@pytest.mark.parametrize(
+    ("typed", "exact"),
+    [
+        ("tick red sashes 2", 'tick "Red Sashes" 2'),
+        ("tick 2 RED  SASHES.", 'tick "Red Sashes" 2'),
+        ("hide guard #2", 'hide "Guard #2"'),
+        ("tick guard 3", "tick Guard 3"),
+        ("rename red sashes Crows", 'rename "Red Sashes" Crows'),
+        ("reveal duke’s plot", '''reveal "Duke's Plot"'''),
+        ("тревога +2", "tick Тревога 2"),
+        ("red sashes −1", 'tick "Red Sashes" -1'),
+        ('+1 guard #2 "he wakes" id=a', 'tick "Guard #2" 1 "he wakes" id=a'),
+        ("torch -5m", "extend Torch -5m"),
+        ("+1 doom", "gain doom 1"),
+        ("destiny -1 a close call", 'spend destiny 1 "a close call"'),
+        ("fear -1", "fear spend 1"),
+        ("gain doom 2 by ash grey", 'gain doom 2 by="Ash Grey"'),
+        ("gain doom 2 blinded by Brin", 'gain doom 2 "blinded by Brin"'),
+        ("tick guard by=ash grey", 'tick Guard by="Ash Grey"'),
+        ("stress ash grey +2", 'stress "Ash Grey" +2'),
+        ("cohort drop ash grey", 'cohort drop "Ash Grey"'),
+        ("advance long rest", 'advance "long rest"'),
+        ("advance 3 rounds", "advance times=3"),
+        ("pool Rot 4 every=Long Rest hidden", 'pool Rot 4 every="long rest" hidden'),
+        ("edit guard before=red sashes", 'edit Guard before="Red Sashes"'),
+        ("track Oil usage die d8", 'track Oil "Usage die" d8'),
+        ("prepare big trap tick red sashes", 'prepare "Big Trap" tick "Red Sashes"'),
+        ('{"do": "amend", "seq": 3, "to": "alarm +2"}', "amend 3 tick Alarm 2"),
+        ("amend 3 red sashes +2", 'amend 3 tick "Red Sashes" 2'),
+        ("roll fuse 3d6", "roll Fuse"),
+        ("roll arrows d10", "roll Arrows"),
+        ("roll arrows 0", "roll Arrows 10"),
+        ("roll luck 00", "roll Luck 100"),
+        ("fear gain 1 they plot to hide", 'fear gain 1 "they plot to hide"'),
+    ],
+    ids=ascii,
+)
+def test_a_line_reads_as_its_exact_form(typed, exact):
+    assert parse(typed, TABLE) == parse(exact)
+
+
+@pytest.mark.parametrize(
+    ("typed", "code", "offer"),
+    [
+        ("tick red", "unknown_name", 'tick "Red Sashes"'),
+        ("tick sashs 2", "unknown_name", 'tick "Red Sashes" 2'),
+        ("tick the alarm", "unknown_name", "tick alarm"),
+        ("tick Guard #3", "unknown_name", None),
+        ("alrm +2", "bad_command", "Alarm +2"),
+        ("alarm+2", "bad_command", "alarm +2"),
+        ("alarm 2", "bad_command", "tick alarm 2"),
+        ("show plot", "bad_command", '''reveal "Duke's Plot"'''),
+        ("delete alarm", "bad_command", "clear alarm"),
+        ("make alarm hidden", "bad_command", "hide alarm"),
+        ("roll alarm", "wrong_kind", "tick alarm"),
+        ("brin takes 2 stress", "bad_command", "stress brin +2"),
+        ("cohort remove Brin", "bad_command", "cohort drop Brin"),
+        ("tick alarm by Zed", "bad_command", "tick alarm by=Zed"),
+        ("tick alarm to 3", "bad_command", None),
+        ("fear gain 1 wolves then tick Alarm", "bad_command", "fear gain 1 wolves"),
+        ("fear gain 1 the duke's plot thickens", "bad_command", "fear gain 1"),
+        ("fear gain 1 他们的阴谋开始了", "bad_command", "fear gain 1"),
+        ("tick alarm because of duke's plot", "bad_command", None),
+    ],
+    ids=ascii,
+)
+def test_a_near_miss_is_never_played_but_offered(typed, code, offer):
+    refused = answer(typed)
+    assert (refused.code, refused.suggestions) == (code, (offer,) if offer else ())
+
+
+@pytest.mark.parametrize(
+    ("start", "typed", "readings"),
+    [
+        ('clock "Guard 2" 4', "tick Guard 2", ('tick "Guard 2"', 'tick "Guard" 2')),
+        ("clock Doom 4", "doom +2", ('tick "Doom" +2', "gain doom 2")),
+    ],
+)
+def test_a_line_with_two_readings_that_play_is_refused_with_both(start, typed, readings):
+    assert answer(typed, table_after([*OPEN, start])).suggestions == readings
+
+
+def test_a_signed_number_moves_the_one_thing_that_can_move():
+    assert parse("doom +2", table_after(["clock Doom 4"])) == parse("tick Doom 2")
+
+
+def test_a_longer_name_that_cannot_move_does_not_pass_the_move_to_a_shorter():
+    table = table_after(["clock Guard 4", 'clock "Guard 2" 4', 'pause "Guard 2"'])
+    assert answer("tick Guard 2", table).code == "wrong_state"
+
+
+@settings(max_examples=250, derandomize=True, deadline=None)
+@given(LINES)
+def test_every_offered_line_can_be_read_and_plays(line):
+    try:
+        accepts(TABLE, parse(line, TABLE))
+    except Refused as refusal:
+        refused = refusal if refusal.suggestions else offering(refusal, line, TABLE, GM)
+        for offer in refused.suggestions:
+            assert f"`{offer}`" in refused.message
+            accepts(TABLE, parse(offer, TABLE))
+
+
+async def service_after(lines):
+    service = Service(MemoryStore(), secrets=lambda: "0" * 64)
+    for line in lines:
+        assert (await reply_to(service, "main", line, GM))["ok"], line
+    return service
+
+
+@pytest.mark.parametrize("seat", [Principal("player", "Brin"), Principal("crew", "Mo")], ids=["player", "crew"])
+def test_a_seats_line_is_answered_alike_with_and_without_the_secrets(seat):
+    lines = [
+        *(
+            "tick duke's plot",
+            "tick plot",
+            "duke's plot +1",
+            "tick Guard 2",
+            "tick Guard #3",
+            "guard 2 +1",
+            "show plot",
+        ),
+        *("fear gain 1 the Duke's Plot thickens", "fear gain 1 then tick Duke's Plot", "tick alarm by Mole", "doom +1"),
+        *(
+            "advance dark moon",
+            "advance dark",
+            "roll curse 5d6",
+            "when alarm the bells ring Big Trap",
+            "begin big trap",
+        ),
+        *("скрыть 阴谋", "tick alarm by=mole", "stage alarm 3 the bells"),
+    ]
+
+    @settings(max_examples=40, derandomize=True, deadline=None)
+    @given(LINES)
+    def draw(line):
+        lines.append(line)
+
+    draw()
+
+    async def answers(played):
+        service, found = await service_after(played), {}
+        for line in lines:
+            async with rehearsing(service, "main") as copy:
+                reply = await reply_to(copy, "main", line, seat)
+            found[line] = reply.get("error") or [event["type"] for event in reply["events"][:1]]
+        return found
+
+    assert asyncio.run(answers(OPEN + SECRET)) == asyncio.run(answers(OPEN))
+
+
+def test_a_retry_is_read_against_the_board_that_the_first_sending_saw(tmp_path):
+    with Table(tmp_path / "store.db") as table:
+        table.do('clock "Red Sashes" 8')
+        assert table.do("clear red sashes id=once").seq == table.do("clear red sashes id=once").seq == 2
+
+
+def test_a_script_is_read_against_its_own_earlier_lines_before_any_is_played(tmp_path):
+    with Table(tmp_path / "store.db") as table:
+        start = 'clock "Red Sashes" 8\nclock Plot 4 hidden\nfear start 2\ntick red sashes 2\n'
+        with pytest.raises(Refused, match=r"Line 5: .*hidden") as refused:
+            table.play(start + "fear gain 1 the Plot thickens")
+        assert (list(table.log()), refused.value.suggestions) == ([], ("fear gain 1",))
+        assert table.play(start)[-1].board["countdowns"][0]["ticks"] == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "offers"),
+    [
+        ("scen", [("scene", 4), ("scenario start", 4), ("scenario end", 4)]),
+        ("hand o", [("hand of doom", 6)]),
+        ("tick sa", [('"Red Sashes"', 2)]),
+        ("tick red sa", [('"Red Sashes"', 6)]),
+        ('tick "red s', [('"Red Sashes"', 6)]),
+        ("sash", [('"Red Sashes"', 4)]),
+        ("reveal plo", [('''"Duke's Plot"''', 3)]),
+        ("test red sashes mi", [("mixed", 2), ("miff", 2)]),
+        ("stress gr", [('"Ash Grey"', 2)]),
+        ("advance re", [('"long rest"', 2)]),
+        ("goal Vault d6 h", [("hidden", 1)]),
+        ("fudge Dying f", [("fair", 1)]),
+        ("edit alarm col", [("colour=", 3)]),
+    ],
+)
+def test_completion_offers_what_could_come_next(typed, offers):
+    assert [(offer.text, offer.replaces) for offer in complete(typed, TABLE)] == offers
