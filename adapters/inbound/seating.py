@@ -40,7 +40,7 @@ async def give_seat(
 
 def _button(line: str, state: TableState) -> Button:
     try:
-        request = parse(line)
+        request = parse(line, state)
     except Refused as refusal:
         message = f"The button {line[:80]!r} cannot be read. {refusal}"
         raise Refused(refusal.code, message, suggestions=refusal.suggestions) from None
