@@ -10,15 +10,14 @@ const CHOICES = {
   moments: ["on", "off"],
   sound: ["off", "on"],
 };
+const NUMBERS = { scale: [0.25, 8], hold: [1, 86400], grace: [0, Infinity] };
+const NAMES = ["countdown", "group"];
 const LONGEST_GRACE = 600; // More is cut down to this, because falling back would mean no grace at all.
 
 export function readOptions(search) {
   const query = new URLSearchParams(search);
   const choice = (name) => CHOICES[name].find((each) => each === query.get(name)?.toLowerCase()) ?? CHOICES[name][0];
-  const number = (name, least, most, usual) => {
-    const value = parseFloat(query.get(name)?.replace(",", "."));
-    return value >= least && value <= most ? value : usual;
-  };
+  const number = (name, usual) => numberOf(name, query.get(name)) ?? usual;
 
   const only = nameKey(query.get("countdown") ?? "");
   const group = nameKey(query.get("group") ?? "");
@@ -32,9 +31,9 @@ export function readOptions(search) {
     layout: choice("layout"),
     motion: choice("motion") === "on",
     unpinned: Boolean(only) || choice("unpinned") === "always",
-    scale: number("scale", 0.25, 8, 1),
-    hold: number("hold", 1, 86400, 8),
-    grace: Math.min(number("grace", 0, Infinity, 0), LONGEST_GRACE),
+    scale: number("scale", 1),
+    hold: number("hold", 8),
+    grace: Math.min(number("grace", 0), LONGEST_GRACE),
     sound: choice("sound") === "on",
     moments: choice("moments") === "on",
     captions: shows("captions"),
@@ -43,6 +42,22 @@ export function readOptions(search) {
     only,
     group,
   };
+}
+
+/** A sentence for each option that would fall back. A render refuses them, since it is not on air. */
+export function faultsIn(search) {
+  const known = [...Object.keys(CHOICES), ...Object.keys(NUMBERS), ...NAMES];
+  return [...new URLSearchParams(search)].flatMap(([name, value]) => {
+    if (!known.includes(name)) return `The overlay has no option "${name}". It has ${known.join(", ")}.`;
+    if (NAMES.includes(name) || CHOICES[name]?.includes(value.toLowerCase())) return [];
+    if (name in CHOICES) return `The overlay's ${name} is one of ${CHOICES[name].join(", ")}, not "${value}".`;
+    return numberOf(name, value) === null ? `The overlay's ${name} is from ${NUMBERS[name].join(" to ")}, not "${value}".` : [];
+  });
+}
+
+function numberOf(name, typed) {
+  const [value, [least, most]] = [parseFloat(typed?.replace(",", ".")), NUMBERS[name]];
+  return value >= least && value <= most ? value : null;
 }
 
 /** The form in which two spellings of one name are equal, as `name_key` in domain/kernel/values.py has it. */

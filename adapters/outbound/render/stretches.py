@@ -1,0 +1,64 @@
+"""Cuts a video into the stretches that move and those that are still."""
+
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+_LONGEST_HOLD = 1.5  # Seconds that a clip holds one picture. It is over a second, so a running timer is a clip.
+_MOST_PICTURES = 300  # In one clip, so that a long stretch is shared among the tabs.
+
+
+class Stretch(NamedTuple):
+    """`pictures` are the frames at which a new picture begins, and `stop` is the frame after its last."""
+
+    pictures: tuple[int, ...]
+    stop: int
+
+    @property
+    def start(self) -> int:
+        return self.pictures[0]
+
+    @property
+    def frames(self) -> int:
+        return self.stop - self.start
+
+    @property
+    def still(self) -> bool:
+        return len(self.pictures) == 1
+
+    @property
+    def file_name(self) -> str:
+        """Its first frame is in it, and no running number, for which an editor would take stills as a sequence."""
+        return f"{self.start:07}-{'still.png' if self.still else 'clip.mov'}"
+
+    def holds(self) -> Iterator[range]:
+        """The frames that each picture fills."""
+        return (range(*ends) for ends in pairwise((*self.pictures, self.stop)))
+
+
+def frame_at(time: int, fps: Fraction) -> int:
+    """The first frame that shows what happens at a time in milliseconds."""
+    return math.ceil(time * fps / 1000)
+
+
+def time_of(frame: int, fps: Fraction) -> int:
+    return math.floor(frame * 1000 / fps)
+
+
+def cut(changes: Iterable[tuple[int, int]], frames: int, fps: Fraction) -> list[Stretch]:
+    """`changes` are the spans of time in which the picture changes. The stretches fill the `frames` with no gap."""
+    changed = {frame for start, end in changes for frame in range(frame_at(start, fps), frame_at(end, fps) + 1)}
+    stretches: list[Stretch] = []
+    moving: list[int] = []
+    for frame, following in pairwise([*sorted(each for each in changed | {0} if each < frames), frames]):
+        still = following - frame > _LONGEST_HOLD * fps
+        if moving and (still or len(moving) == _MOST_PICTURES):
+            stretches.append(Stretch(tuple(moving), frame))
+            moving.clear()
+        if still:
+            stretches.append(Stretch((frame,), following))
+        else:
+            moving.append(frame)
+    return [*stretches, Stretch(tuple(moving), frames)] if moving else stretches
