@@ -57,7 +57,7 @@ def test_stages_follow_the_ticks_both_ways():
 
 def test_a_stage_already_passed_is_reached_at_once_and_one_past_the_limit_is_refused():
     given("fudge Venom 5", "tick Venom 2").when("stage Venom 1 Fever").shows("Venom", stage="Fever")
-    given("fudge Venom 5").when("stage Venom 6 Never").is_refused("bad_command", "ends at 5")
+    given("fudge Venom 5").when("stage Venom 6 Never").is_refused("bad_command", "from 0 to 5")
 
 
 def test_advance_rolls_for_every_running_countdown_on_that_interval():

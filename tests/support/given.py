@@ -11,6 +11,7 @@ from doomclock.domain.aggregate.table import decide, evolve, next_due
 from doomclock.domain.kernel.context import EPOCH, Context
 from doomclock.domain.kernel.dice import Dice
 from doomclock.domain.kernel.fields import same_outcome
+from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.state import TableState
 from doomclock.projections.boards import gm
 
@@ -22,7 +23,7 @@ class Given:
         self.table, self.base, self.now = table, base, now
 
     def decide(self, line):
-        command = parse(line).command if isinstance(line, str) else line
+        command = line if isinstance(line, Command) else parse(line).command
         return decide(self.table, command, Context(Dice(SECRET, self.base), self.now))
 
     def later(self, seconds):
