@@ -1,7 +1,7 @@
 """The commands and events that all kinds of countdown share."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Self
 
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
@@ -97,8 +97,8 @@ class Tick(Move, frozen=True, tag="tick"):
     """
 
     least_role: ClassVar[Role] = "player"
-    steps: Steps | Literal["limited", "standard", "great"] = 1
-    die: Literal["hope", "dread"] | None = None
+    steps: Steps | KindWord = 1
+    die: KindWord | None = None
     reason: QuotedText | UnsetType = UNSET
 
     def __post_init__(self) -> None:
@@ -122,7 +122,7 @@ class Resize(Move, frozen=True, tag="resize"):
     Example: resize Alarm 8
     """
 
-    size: Ticks | Literal["terrible", "poor", "mediocre", "fair", "good", "great", "superb", "legendary"]
+    size: Ticks | KindWord
 
     def beyond(self, countdown: Countdown, ticks: int, named: Mapping[str, int] = {}) -> int:
         """The new size, which must leave some way to go after so many `ticks`."""

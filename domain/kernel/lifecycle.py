@@ -36,12 +36,10 @@ class Step(Struct, frozen=True):
     sources: tuple[str, ...]
     to: str | None = None
     when: Callable[[Attempt[Any]], bool] | None = None
-    otherwise: str = ""
     only_if: Callable[[Any, Command], bool] | None = None
+    otherwise: str = ""
 
     def admits(self, before: object, command: Command) -> bool:
-        if self.when and self.otherwise:
-            return self.when(Attempt(before, command, (), before))
         return not self.only_if or self.only_if(before, command)
 
     def holds(self, attempt: Attempt[Any]) -> bool:

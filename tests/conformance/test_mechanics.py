@@ -184,9 +184,9 @@ def test_its_state_survives_a_snapshot(mechanic):
 @every_mechanic
 def test_it_has_its_place_in_the_recap_and_the_audit(mechanic):
     for table in finished(mechanic):
-        told = recap(table.lines(), "csv")
+        sheet = recap(table.lines(), "csv", public=False)
         events = [event for seq in range(1, table.seq + 1) for event in table.change(seq).gm_events]
-        assert all(event["text"].replace('"', '""') in told for event in events)
+        assert all(event["text"].replace('"', '""') in sheet for event in events)
         table.do("rewind 0")
         assert len(table.audit().undone_rolls) == sum("physical" in event for event in events)
 

@@ -4,7 +4,7 @@ from tests.support.given import given
 
 def test_several_intervals_roll_as_they_would_one_by_one():
     table = given("pool Fuse 30", "fudge Venom 2 threshold=-4")
-    at_once = table.when("advance round 3").shows("Venom", ticks=2, status="expired")
+    at_once = table.when("advance 3").shows("Venom", ticks=2, status="expired")
     assert at_once.table == table.after("advance", "advance", "advance").table
 
 

@@ -18,7 +18,7 @@ def test_only_the_services_rolls_are_counted():
 
 
 def test_an_amendment_keeps_each_of_several_rolls_in_one_record(table_after):
-    table = table_after("pool Fuse 40", "note a slip", "advance round 3")
+    table = table_after("pool Fuse 40", "note a slip", "advance 3 rounds")
     rolled = table.shown("Fuse")
     assert table.do("strike 2")["text"] == "Record 2 is struck."
     assert table.shown("Fuse") == rolled
