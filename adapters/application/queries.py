@@ -5,11 +5,16 @@ from datetime import datetime
 from math import inf
 from typing import Any
 
+from doomclock.adapters.application import settings
+from doomclock.adapters.application.airing import Airing
 from doomclock.adapters.application.catching_up import CatchingUp, Page
+from doomclock.adapters.application.grace import Grace, Hold
 from doomclock.adapters.application.history import History
-from doomclock.adapters.application.open_tables import OpenTables
+from doomclock.adapters.application.missed_events import View
+from doomclock.adapters.application.open_tables import OPEN_TABLES, OpenTables
 from doomclock.adapters.application.preview import Preview, Spell, preview
 from doomclock.adapters.application.retraction import RetractionPoint, retraction_point
+from doomclock.adapters.application.unread import Unread
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log.record import timestamp
@@ -25,6 +30,7 @@ class Queries:
         self._clock = clock
         self._tables = tables
         self._catching_up = CatchingUp()
+        self._graces: dict[str, Grace] = {}
 
     async def history(self, table: str) -> History:
         """A table's history, up to date."""
@@ -37,21 +43,46 @@ class Queries:
         return await board_at(history, history.log.seq if at is None else at, in_public)
 
     async def public_board(self, table: str) -> Board:
-        """The board for a caller who may be anyone, so that even its refusal holds nothing of the GM's."""
+        """The board for a seat, with no grace. Even its refusal holds nothing of the GM's."""
         try:
             return await self.board(table, in_public=True)
         except Refused as refusal:
             raise refusal.in_public() from None
 
-    async def events(self, table: str, after: int, *, in_public: bool, most_bytes: float = inf) -> Page:
-        """A page of what has happened since a public version or, for the GM, a record. See `CatchingUp.page`."""
+    async def on_air(self, table: str, at_least: float = 0, *, held: bool = True) -> Airing:
+        """The public side now, for a caller who may be anyone. A seat at the table is not `held` by the grace."""
         try:
-            history = await self.history(table)
-            page, seq = await self._catching_up.page(history, after, in_public, most_bytes)
-            if not page["more"]:
-                page["board"] = await board_at(history, seq, in_public)
+            grace, hold = await self.grace(table, at_least)
+            hold = hold if held else Hold()
+            position = await grace.position(hold, self._clock().timestamp() if hold else 0)
+        except Refused as refusal:
+            raise refusal.in_public() from None
+        return Airing(grace.history.log.table, position.version, position.state, lambda: hold.on_air(self._clock()))
+
+    async def grace(self, table: str, at_least: float) -> tuple[Grace, Hold]:
+        """The settings are read last, so that they are never older than the log."""
+        history = await self.history(table)
+        if (grace := self._graces.get(history.log.table)) is None or grace.history is not history:
+            grace = self._graces[history.log.table] = Grace(history)
+            if len(self._graces) > OPEN_TABLES:
+                del self._graces[next(iter(self._graces))]
+        return grace, Hold(await settings.load(history.log.store, history.log.table), at_least)
+
+    async def events(
+        self, table: str, after: int, *, in_public: bool, held: bool = False, most_bytes: float = inf
+    ) -> Page:
+        """A page of what has happened since a public version or, for the GM, a record. The audience's is `held`."""
+        try:
+            grace, hold = await self.grace(table, 0)
+            history, hold = grace.history, hold if held else Hold()
+            position = await grace.position(hold, self._clock().timestamp() if hold else 0)
+            view = View(position.seq, in_public, bool(hold), position.limits)
+            page = await self._catching_up.page(history, after, view, most_bytes)
         except Refused as refusal:
             raise refusal.in_public() if in_public else refusal from None
+        if not page["more"]:
+            draw, place = (public.board, position.version) if in_public else (gm.board, position.seq)
+            page["board"] = draw(history.log.table, place, position.state)
         return page
 
     async def timeline(self, table: str, start: int = 1, stop: int | None = None) -> AsyncIterator[dict[str, Any]]:
@@ -65,11 +96,11 @@ class Queries:
             seq = transition.record.seq
             yield timeline.line(transition, bool(undone[latest - seq]), in_force.revisions.get(seq))
 
-    async def preview(self, table: str, request: Request, spell: Spell, *, dropping: bool = False) -> Preview:
+    async def preview(self, table: str, request: Request | Unread, spell: Spell, *, dropping: bool = False) -> Preview:
         return await preview(await self.history(table), request, timestamp(self._clock()), spell, dropping=dropping)
 
     async def heard_of(self, table: str, line: bytes) -> tuple[Transition, RetractionPoint | None] | None:
-        """The moment of a record that a subscription was given, and what it keeps if it is a correction."""
+        """The transition of a record that a subscription was given, and its retraction point if it has one."""
         history = self._tables[table].history
         if not (seq := history.log.learn(line).seq):  # Record 0 only opens the table.
             return None

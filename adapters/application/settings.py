@@ -68,6 +68,10 @@ async def update(store: KeyValueStore, table: str, change: SettingsChange, now: 
     return settings
 
 
+async def tables_with_any(store: KeyValueStore) -> list[str]:
+    return [key.removeprefix(_key("")) for key in await store.keys(_key(""))]
+
+
 def read_change(body: bytes) -> SettingsChange:
     try:
         return msgspec.json.decode(body, type=SettingsChange)

@@ -1,12 +1,14 @@
-"""A subscription to the log, so that listeners hear of every record, whichever process wrote it."""
+"""A subscription to the log, so that listeners get every record, whichever process wrote it."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
-from doomclock.adapters.application.ports import ImportEnd
+from doomclock.adapters.application.airing import Airing, has_cues
+from doomclock.adapters.application.ports import ImportEnd, Removed
 from doomclock.adapters.application.retraction import RetractionPoint
 from doomclock.adapters.application.service import Service
 from doomclock.domain.aggregate.set_pieces import Cued
@@ -25,9 +27,9 @@ class Replayed(bytes):
 
 @dataclass
 class Change:
-    """What one record means to each audience. A correction has a `keep`.
+    """What one record means to each audience, before any grace. A correction has a `keep`.
 
-    Of an import, only the last record is heard of. Its boards are news, and its events are not.
+    Of an import, the subscription gives only the last record. Its boards are sent, and its events are not.
     """
 
     table: str
@@ -58,19 +60,36 @@ class Change:
     def public_events(self) -> list[EventJson]:
         return [] if self.imported else _keeping(public.events(self.transition), self.keep and self.keep.version)
 
+    def airing(self, clock: Callable[[], datetime]) -> Airing | None:
+        """The public side of the change, if it has one."""
+        record, after = self.transition.record, self.transition.after
+        cues = [event for event in self.gm_events if event["type"] == Cued.tag()] if has_cues(record) else []
+        if not (self.airs or cues):
+            return None
+        return Airing(self.table, record.version, after, clock, self.public_events, cues, cues_only=not self.airs)
+
+
+@dataclass
+class Removal:
+    """A table has been deleted, renamed or replaced."""
+
+    table: str
+
 
 def _keeping(events: list[EventJson], keep: int | None) -> list[EventJson]:
     return events if keep is None else [{**event, "keep": keep} for event in events]
 
 
-async def follow(service: Service, *, shared: bool = False) -> AsyncIterator[Change]:
+async def follow(service: Service, *, shared: bool = False) -> AsyncIterator[Change | Removal]:
     """Each change made once this call has returned. See `Store.follow` for `shared`."""
     return _changes(service, await service.store.follow(shared=shared))
 
 
-async def _changes(service: Service, records: AsyncIterator[tuple[str, bytes]]) -> AsyncIterator[Change]:
+async def _changes(service: Service, records: AsyncIterator[tuple[str, bytes]]) -> AsyncIterator[Change | Removal]:
     async for table, line in records:
-        if change := await _change(service, table, line):
+        if isinstance(line, Removed):
+            yield Removal(table)
+        elif change := await _change(service, table, line):
             yield change
 
 
@@ -78,8 +97,8 @@ async def _change(service: Service, table: str, line: bytes) -> Change | None:
     """Wait out a fault of the store, since this may be a table's last record. Pass over one that cannot be read."""
     while True:
         try:
-            heard = await service.queries.heard_of(table, line)
-            return heard and Change(table, *heard, isinstance(line, ImportEnd), isinstance(line, Replayed))
+            found = await service.queries.heard_of(table, line)
+            return found and Change(table, *found, isinstance(line, ImportEnd), isinstance(line, Replayed))
         except Refused as refusal:
             log.warning("a record cannot be published", extra={"table": table, "cause": refusal.message})
             if refusal.code != "unavailable" or isinstance(refusal, UnreadableRecord):

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from doomclock.domain.kernel.fields import marked, redacted
+from doomclock.domain.kernel.messages import Events
 from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.kernel.values import name_key
 from doomclock.domain.log.record import Record
 from doomclock.domain.secrecy import audience
 from doomclock.domain.secrecy.audience import PUBLIC_PARTS, Disclosure, Veiled
@@ -36,8 +38,17 @@ def board(name: str, version: int, table: TableState) -> Board:
 def _show(countdown: Countdown) -> Shown:
     seen = audience.in_public(countdown)
     if isinstance(seen, Veiled):
-        return {"name": seen.name, "visibility": "veiled", "status": seen.status}
+        unpinned = {} if countdown.pinned else {"pinned": False}
+        return {"name": seen.name, "visibility": "veiled", "status": seen.status, **unpinned}
     return shown(seen, marked(type(seen), "public"))
+
+
+def renamed(table: TableState) -> dict[str, str]:
+    """The present name for each earlier one that the audience knew, unless another countdown in view has taken it."""
+    visible = [each for each in table.countdowns.values() if each.visibility != "hidden"]
+    former = {was: each.name for each in visible for was in each.former_names}
+    taken = {name_key(each.name) for each in visible} if former else ()
+    return {was: name for was, name in former.items() if name_key(was) not in taken}
 
 
 def events(transition: Transition) -> list[EventJson]:
@@ -50,13 +61,14 @@ def events(transition: Transition) -> list[EventJson]:
 
 
 def tell(disclosures: Iterable[Disclosure], record: Record) -> list[EventJson]:
-    all_told = []
-    for n, disclosure in enumerate(disclosures):
-        event, by, physical = disclosure.event, disclosure.by, disclosure.physical
-        each = as_json(event, sentence(event, by, physical, record.events), disclosure.ended, physical)
-        each.update(version=record.version, n=n, by=by)
-        all_told.append(each)
-    return all_told
+    return [told(disclosure, record.version, n, record.events) for n, disclosure in enumerate(disclosures)]
+
+
+def told(disclosure: Disclosure, version: int, n: int = 0, among: Events = ()) -> EventJson:
+    event, by, physical = disclosure.event, disclosure.by, disclosure.physical
+    fields = as_json(event, sentence(event, by, physical, among), disclosure.ended, physical)
+    fields.update(version=version, n=n, by=by)
+    return fields
 
 
 def text(transition: Transition) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 import doomclock
-from doomclock.adapters.application import catching_up
+from doomclock.adapters.application import catching_up, missed_events
 from tests.support.table import Consumer
 
 
@@ -71,7 +71,7 @@ def test_a_gap_says_that_there_was_more(table_after, monkeypatch):
     assert [table.page(10, most_bytes=most)["gap"] for most in (10_000, 600)] == [False, True]
     assert len(json.dumps(table.page(10, most_bytes=600)["events"])) < 1_000
     assert (table.page(12)["gap"], table.page(12)["version"]) == (True, 11)
-    monkeypatch.setattr(catching_up, "REACH", 4)
+    monkeypatch.setattr(missed_events, "REACH", 4)
     table = table_after("clock A 99", *["tick A"] * 9)
     assert [(page["gap"], page["events"][0]["version"]) for page in map(table.page, (5, 6))] == [(True, 7), (False, 7)]
 

@@ -3,17 +3,19 @@
 import time
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from doomclock.adapters.application import settings
+from doomclock.adapters.application.airing import Airing
 from doomclock.adapters.application.deadlines import DEADLINE
 from doomclock.adapters.application.handler import unknown_outcome
 from doomclock.adapters.inbound import service_log
-from doomclock.adapters.inbound.http import access, permissions
+from doomclock.adapters.inbound.http import access, permissions, presses
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.inbound.language.parse import parse
-from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.values import name_key
 
 
 async def command(request: Request) -> Response:
@@ -25,7 +27,7 @@ async def command(request: Request) -> Response:
         visitor = await permissions.admit(request, "POST commands")
     except Refused as refusal:  # Seats are in the store, which may be failing over.
         raise unknown_outcome(refusal.message, parse(body).id) if refusal.code == "unavailable" else refusal from None
-    reply = await reply_to(here.service, table, body, visitor, waited=time.monotonic() - arrived)
+    reply = await presses.reply(request, body, visitor, time.monotonic() - arrived)
     service_log.answered("http", table, reply)
     return access.json(reply, 200 if reply["ok"] else access.status_of(reply["error"]["code"]))
 
@@ -37,15 +39,46 @@ async def board(request: Request) -> Response:
     if at is not None:
         await permissions.admit(request, "GET board?at=1")  # Record numbers count hidden commands too.
     elif not (await access.visitor(request)).sees_secrets:
-        return access.json(await service.queries.public_board(table))
+        return access.json((await _on_air(request)).board)
     return access.json(await service.queries.board(table, at=at, in_public=access.flag(request, "public")))
 
 
 async def events(request: Request) -> Response:
     """A page of the public events `after` a version or, for a GM, of all the events after a seq."""
-    in_public = not (await access.visitor(request)).sees_secrets or access.flag(request, "public")
-    after = access.number(request, "after") or 0
-    return access.json(await site(request).service.queries.events(table_of(request), after, in_public=in_public))
+    visitor, after = await access.visitor(request), access.number(request, "after") or 0
+    in_public, held = not visitor.sees_secrets or access.flag(request, "public"), visitor.role == "viewer"
+    return access.json(
+        await site(request).service.queries.events(table_of(request), after, in_public=in_public, held=held)
+    )
+
+
+async def values(request: Request) -> Response:
+    """The public board as one flat object, such as `{"doom": 3, "old-mill.ticks": 2}`."""
+    return access.json((await _on_air(request)).values())
+
+
+async def value(request: Request) -> Response:
+    """One of the public board's values, as plain text."""
+    found = (await _on_air(request)).values().get(name_key(request.path_params["key"]))
+    if found is None:
+        raise Refused("unknown_name", "No value on the public board has that key. `GET …/values` lists them all.")
+    return PlainTextResponse(str(found))
+
+
+async def _on_air(request: Request) -> Airing:
+    held = (await access.visitor(request)).role == "viewer"
+    return await site(request).service.queries.on_air(table_of(request), held=held)
+
+
+async def get_settings(request: Request) -> Response:
+    """The table's settings: its grace in seconds, and who may watch it from outside."""
+    return access.json((await settings.load(site(request).service.store, table_of(request))).shown())
+
+
+async def post_settings(request: Request) -> Response:
+    """Change the settings that the body names, and answer with them all."""
+    service, change = site(request).service, settings.read_change(await access.body(request))
+    return access.json((await settings.update(service.store, table_of(request), change, service.clock())).shown())
 
 
 async def tables(request: Request) -> Response:
@@ -64,6 +97,10 @@ ROUTES = [
     Route("/api/tables/{table}/commands", command, methods=["POST"]),
     Route("/api/tables/{table}/board", board),
     Route("/api/tables/{table}/events", events),
+    Route("/api/tables/{table}/values", values),
+    Route("/api/tables/{table}/values/{key}", value),
+    Route("/api/tables/{table}/settings", get_settings),
+    Route("/api/tables/{table}/settings", post_settings, methods=["POST"]),
     Route("/api/tables", tables),
     Route("/healthz", health),
 ]

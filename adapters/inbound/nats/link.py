@@ -12,10 +12,11 @@ from nats.aio.client import Client
 from nats.errors import Error
 
 from doomclock.adapters.application import subscription
+from doomclock.adapters.application.broadcast import Broadcast
 from doomclock.adapters.application.deadlines import Deadlines
-from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound import sockets
-from doomclock.adapters.inbound.nats import local_server, publisher, responder, subjects
+from doomclock.adapters.inbound.nats import local_server, responder, subjects
+from doomclock.adapters.inbound.nats.publisher import Publisher
 from doomclock.adapters.outbound.files.location import NatsAccess
 from doomclock.adapters.outbound.nats_client.connection import connect, disconnect
 from doomclock.adapters.outbound.stores.jetstream import JetStreamStore
@@ -47,13 +48,14 @@ async def server(url: str | None, port: int, token: str, notify: Callable[[str],
 async def joined(
     url: str,
     access: NatsAccess,
-    service: Service,
+    broadcast: Broadcast,
     deadlines: Deadlines,
     start: Callable[[AsyncExitStack, Coroutine[Any, Any, None]], None],
     only_table: str | None,
 ) -> AsyncIterator[Client]:
     """Yields the connection that carries commands and changes. `start` runs a feed until a stack is left."""
-    connected = asyncio.Event()
+    broadcast = broadcast if isinstance(broadcast, Broadcast) else Broadcast(broadcast)  # BRIDGE
+    service, connected = broadcast.service, asyncio.Event()
     connected.set()
 
     async def on_reconnect() -> None:
@@ -68,8 +70,10 @@ async def joined(
         if only_table:
             await _require_unused(client, only_table)
         changes = await subscription.follow(service, shared=True)
-        start(stack, publisher.publish_changes(client, changes, confirm=isinstance(service.store, JetStreamStore)))
-        start(stack, publisher.repeat_boards(client, service, connected))
+        publisher = Publisher(client, broadcast)
+        start(stack, publisher.publish_changes(changes, confirm=isinstance(service.store, JetStreamStore)))
+        start(stack, publisher.publish_held())
+        start(stack, publisher.repeat_boards(connected))
         stack.push_async_callback(asyncio.sleep, 0.05)  # The last commands' boards go out before the publisher stops.
         async with responder.responding(client, public, responder.Answers(service, deadlines, client), only_table):
             yield client

@@ -9,9 +9,11 @@ from msgspec.json import encode
 from nats.aio.client import Client
 from nats.errors import Error, MaxPayloadError
 
-from doomclock.adapters.application.service import Service
-from doomclock.adapters.application.subscription import Change
+from doomclock.adapters.application.airing import Airing
+from doomclock.adapters.application.broadcast import Broadcast
+from doomclock.adapters.application.subscription import Change, Removal
 from doomclock.adapters.inbound.nats import subjects
+from doomclock.domain.aggregate.set_pieces import Cued
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log.record import UnreadableRecord
 from doomclock.projections.boards.gm import Board, EventJson
@@ -21,50 +23,81 @@ log = logging.getLogger("doomclock.nats")
 REPEAT_AFTER = (0.0, 1.0, 2.0, 5.0)
 
 
-async def publish_changes(client: Client, changes: AsyncIterator[Change], *, confirm: bool) -> None:
-    """With `confirm`, a change has reached the server before the store is told that it is handled."""
-    async for change in changes:
-        if not client.is_connected:  # `repeat_boards` follows the reconnection.
-            continue
-        with contextlib.suppress(Error):
-            if change.airs:
-                await _publish(client, "public", change.public_board, change.public_events)
-            await _publish(client, "gm", change.gm_board, change.gm_events)
-            if confirm:
-                await client.flush(timeout=1)
+class Publisher:
+    """Workers share the records, and the one that is given a record publishes its events, then or after the grace.
 
+    Every worker publishes the held-back boards, so that none is lost with a worker that dies while it waits.
+    """
 
-async def repeat_boards(client: Client, service: Service, connected: asyncio.Event) -> None:
-    """Send every table's boards a few times over, each time that `connected` is set."""
-    while await connected.wait():
-        connected.clear()
-        try:
-            tables = await service.store.tables()
-            for pause in REPEAT_AFTER:
-                await asyncio.sleep(pause)
-                for table in tables:
-                    await _repeat(client, service, table)
-                if connected.is_set():
-                    break
-        except (Refused, Error) as error:
-            log.warning("the boards cannot be sent again yet", extra={"cause": str(error)})
-            await asyncio.sleep(1)
-            connected.set()
+    def __init__(self, client: Client, broadcast: Broadcast) -> None:
+        self._client = client
+        self._broadcast = broadcast
+        self._held: asyncio.Queue[Airing] = asyncio.Queue()
+        self._given: dict[str, set[int]] = {}  # This worker's records that are still waiting.
+        broadcast.listeners.append(lambda airing: self._held.put_nowait(airing) if airing.held else None)
 
+    async def publish_changes(self, changes: AsyncIterator[Change | Removal], *, confirm: bool) -> None:
+        """With `confirm`, a change has reached the server before the store is told that it is handled."""
+        async for change in changes:
+            if isinstance(change, Removal):
+                continue
+            if held := await self._broadcast.holds(change.table):
+                self._given.setdefault(change.table, set()).add(change.transition.record.seq)
+            if not self._client.is_connected:  # `repeat_boards` follows the reconnection.
+                continue
+            with contextlib.suppress(Error):
+                if change.airs and not held:
+                    await self._publish("public", change.table, change.public_events, change.public_board)
+                events = [each for each in change.gm_events if not (held and each["type"] == Cued.tag())]
+                await self._publish("gm", change.table, events, change.gm_board)
+                if confirm:
+                    await self._client.flush(timeout=1)
 
-async def _repeat(client: Client, service: Service, table: str) -> None:
-    await asyncio.sleep(0)  # Reading SQLite never yields, and commands must not wait for a thousand tables.
-    with contextlib.suppress(UnreadableRecord):
-        await _publish(client, "gm", await service.queries.board(table), [])
-        if (board := await service.queries.board(table, in_public=True))["version"]:  # Else even the table is a secret.
-            await _publish(client, "public", board, [])
+    async def publish_held(self) -> None:
+        while airing := await self._held.get():
+            table, seq = airing.table, airing.waited_for
+            given = self._given.get(table, set())
+            ours = not seq or seq in given or seq <= self._broadcast.resumed_at.get(table, 0)
+            given -= {each for each in given if each <= seq}
+            if not self._client.is_connected:
+                continue
+            with contextlib.suppress(Error):
+                if not airing.cues_only:
+                    await self._publish("public", table, airing.events if ours else [], airing.board)
+                if ours:
+                    await self._publish("gm", table, airing.cue_events)
 
+    async def repeat_boards(self, connected: asyncio.Event) -> None:
+        """Send every table's boards a few times over, each time that `connected` is set."""
+        while await connected.wait():
+            connected.clear()
+            try:
+                tables = await self._broadcast.service.store.tables()
+                for pause in REPEAT_AFTER:
+                    await asyncio.sleep(pause)
+                    for table in tables:
+                        await self._repeat(table)
+                    if connected.is_set():
+                        break
+            except (Refused, Error) as error:
+                log.warning("the boards cannot be sent again yet", extra={"cause": str(error)})
+                await asyncio.sleep(1)
+                connected.set()
 
-async def _publish(client: Client, audience: subjects.Audience, board: Board, events: list[EventJson]) -> None:
-    table = board["table"]
-    messages = [(subjects.event(audience, table, event["type"]), event) for event in events]
-    for subject, message in [*messages, (subjects.board(audience, table), board)]:
-        try:
-            await client.publish(subject, encode(message))
-        except MaxPayloadError:
-            log.warning("a message is larger than the NATS server's max_payload", extra={"subject": subject})
+    async def _repeat(self, table: str) -> None:
+        await asyncio.sleep(0)  # Reading SQLite never yields, and commands must not wait for a thousand tables.
+        queries = self._broadcast.service.queries
+        with contextlib.suppress(UnreadableRecord):
+            await self._publish("gm", table, [], await queries.board(table))
+            if (airing := await queries.on_air(table)).version:  # Else even the table is a secret.
+                await self._publish("public", table, [], airing.board)
+
+    async def _publish(
+        self, audience: subjects.Audience, table: str, events: list[EventJson], board: Board | None = None
+    ) -> None:
+        messages: list[tuple[str, object]] = [(subjects.event(audience, table, each["type"]), each) for each in events]
+        for subject, message in [*messages, (subjects.board(audience, table), board)] if board else messages:
+            try:
+                await self._client.publish(subject, encode(message))
+            except MaxPayloadError:
+                log.warning("a message is larger than the NATS server's max_payload", extra={"subject": subject})

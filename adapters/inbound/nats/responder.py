@@ -68,7 +68,7 @@ class Answers:
     async def public_board(self, table: str, request: Request) -> Mapping[str, Any]:
         if not self._public.allows():
             raise Refused("too_many", f"A worker gives {PUBLIC_A_SECOND} public answers a second. Subscribe.")
-        return await self._events(table, request, in_public=True) or await self._service.queries.public_board(table)
+        return await self._events(table, request, in_public=True) or (await self._service.queries.on_air(table)).board
 
     async def _events(self, table: str, request: Request, *, in_public: bool) -> Mapping[str, Any] | None:
         """None for a body that has no `after`, whatever else it is."""
@@ -84,7 +84,7 @@ class Answers:
             raise Refused("bad_command", "`after` takes a whole number from 0 up.") from None
         whole = self._client.max_payload
         room = max(whole - MAX_BOARD_BYTES - 1024, whole // 2)  # The last page has the board too.
-        return await self._service.queries.events(table, after, in_public=in_public, most_bytes=room)
+        return await self._service.queries.events(table, after, in_public=in_public, held=in_public, most_bytes=room)
 
     async def log_page(self, table: str, request: Request) -> Mapping[str, Any]:
         try:

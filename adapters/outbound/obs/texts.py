@@ -1,33 +1,38 @@
 """The public board and caption in text sources, for an OBS that has no browser source."""
 
-import asyncio
 import contextlib
 from collections.abc import Callable
+from datetime import datetime
 
+from doomclock.adapters.application.airing import Airing
+from doomclock.adapters.outbound.board_in_text import BoardInText
 from doomclock.adapters.outbound.obs.client import Client, Declined
 from doomclock.adapters.outbound.obs.scenes import source_name
-from doomclock.adapters.outbound.text_files import CAPTION_SECONDS, LETTERS_A_SECOND, values
-from doomclock.projections.boards.gm import Board
+from doomclock.projections.boards.values import board_text
 
 
 class Texts:
     """Only the latest text of each source waits, so a slow OBS never falls behind. `wake` asks for a `send`."""
 
     def __init__(self, wake: Callable[[], None]) -> None:
-        self.tables: set[str] = set()
+        self.tables: dict[str, BoardInText] = {}
         self._wake = wake
         self._waiting: dict[str, str] = {}
-        self._fading: dict[str, asyncio.TimerHandle] = {}
 
-    def show(self, table: str, board: Board, caption: str = "") -> None:
-        self.tables.add(table)
-        self._set(table, "board", values(board)["board.txt"])
-        self._set(table, "caption", caption)
-        if fading := self._fading.pop(table, None):
-            fading.cancel()
-        if caption:
-            loop, seconds = asyncio.get_running_loop(), CAPTION_SECONDS + len(caption) / LETTERS_A_SECOND
-            self._fading[table] = loop.call_later(seconds, self._set, table, "caption", "")
+    def show(self, table, board, caption=""):  # type: ignore[no-untyped-def]  # BRIDGE
+        airing = Airing(table, 0, None, lambda: datetime.now().astimezone(), [{"text": caption}])  # type: ignore[arg-type]
+        airing.board = board
+        self.air(airing)
+
+    def air(self, airing: Airing) -> None:
+        if airing.table not in self.tables:
+            self.tables[airing.table] = BoardInText(self._draw)
+        if not airing.cues_only:
+            self.tables[airing.table].show(airing)
+
+    def close(self) -> None:
+        for display in self.tables.values():
+            display.close()
 
     async def send(self, obs: Client) -> None:
         while self._waiting:
@@ -36,7 +41,9 @@ class Texts:
             with contextlib.suppress(Declined):  # The GM has removed that source.
                 await obs.ask("SetInputSettings", inputName=name, inputSettings={"text": text})
 
-    def _set(self, table: str, part: str, text: str) -> None:
-        idle, self._waiting[source_name(table, part)] = not self._waiting, text
+    def _draw(self, airing: Airing, now: datetime, caption: str) -> None:
+        idle = not self._waiting
+        self._waiting[source_name(airing.table, "board")] = board_text(airing.board, now)
+        self._waiting[source_name(airing.table, "caption")] = caption
         if idle:
             self._wake()
