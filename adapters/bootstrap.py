@@ -13,23 +13,22 @@ from typing import Any
 
 from nats.aio.client import Client
 
-from doomclock.adapters.application import subscription
+from doomclock.adapters.application.broadcast import Broadcast
 from doomclock.adapters.application.deadlines import TIMEOUT, Deadlines
 from doomclock.adapters.application.handler import now
 from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.share_address import ShareAddress
-from doomclock.adapters.application.subscription import Change
 from doomclock.adapters.application.token_bucket import TokenBucket
 from doomclock.adapters.inbound import sockets
 from doomclock.adapters.inbound.http import server
 from doomclock.adapters.inbound.http.access import Site
+from doomclock.adapters.inbound.http.audience import Audience
 from doomclock.adapters.inbound.http.credentials import Credentials
-from doomclock.adapters.inbound.http.live import Audience
 from doomclock.adapters.inbound.nats import link, local_server
 from doomclock.adapters.outbound.files import discovery
 from doomclock.adapters.outbound.files.gm_token import gm_token
-from doomclock.adapters.outbound.files.location import NatsAccess
+from doomclock.adapters.outbound.files.location import Location, NatsAccess
 from doomclock.adapters.outbound.nats_client.connection import shown
 from doomclock.adapters.outbound.obs.link import Link
 from doomclock.adapters.outbound.text_files import TextFiles
@@ -55,6 +54,7 @@ class ServeOptions:
     allow_hosts: tuple[str, ...] = ()
     allow_origins: tuple[str, ...] = ()
     store_name: str = ""
+    location: Location | None = None  # Of the store, if another process can open it.
     only_table: str | None = None  # For a scratch store, which may share its NATS server with a real service.
 
 
@@ -111,16 +111,29 @@ async def host(store: Store, settings: ServeOptions, clock: Callable[[], datetim
         listener = stack.enter_context(await _listen(hosted, settings))
         share_address = await _share_address(hosted, settings)
         hosted.start(stack, hosted.deadlines.beat())
-        audience = Audience()
-        hosted.start(stack, audience.watch_seats(store))
+        broadcast = Broadcast(hosted.service)
+        audience = Audience(broadcast)
+        hosted.start(stack, audience.check_access())
         identity = None if settings.only_table else f"{settings.store_name} {hosted.http}"
         obs = Link(hosted.service, settings.obs, identity)
         hosted.start(stack, obs.run())
-        await _feed_viewers(stack, hosted, settings, [audience.show, obs.show])
-        await _join_nats(stack, hosted, settings)
+        broadcast.at_the_table.append(obs.show)
+        hosted.start(stack, await broadcast.start())
+        if settings.text_dir:
+            await _write_text_files(stack, broadcast, settings.table, settings.text_dir)
+        await _join_nats(stack, hosted, broadcast, settings)
 
         credentials = Credentials(store, hosted.token)
-        site = Site(hosted.service, hosted.deadlines, credentials, share_address, hosted.health, hosted.http, obs)
+        site = Site(
+            hosted.service,
+            hosted.deadlines,
+            credentials,
+            share_address,
+            hosted.health,
+            hosted.http,
+            obs,
+            settings.location,
+        )
         machine = socket.gethostname()
         on_the_network = (machine, f"{machine}.local") if share_address.own != hosted.http else ()
         names = (settings.host, *settings.allow_hosts, *on_the_network)
@@ -167,27 +180,15 @@ async def _share_address(hosted: Hosted, settings: ServeOptions) -> ShareAddress
     return share_address
 
 
-async def _feed_viewers(
-    stack: AsyncExitStack, hosted: Hosted, settings: ServeOptions, shows: list[Callable[[Change], None]]
-) -> None:
-    changes = await subscription.follow(hosted.service)
-    if settings.text_dir:
-        files = TextFiles(settings.text_dir, settings.table)
-        stack.callback(files.close)
-        files.write(await hosted.service.queries.board(settings.table, in_public=True))
-        shows.append(files.show)
-
-    async def run() -> None:
-        async for change in changes:
-            for show in shows:
-                show(change)
-
-    hosted.start(stack, run())
+async def _write_text_files(stack: AsyncExitStack, broadcast: Broadcast, table: str, folder: Path) -> None:
+    files = stack.enter_context(contextlib.closing(TextFiles(folder)))
+    stack.enter_context(broadcast.watching(table, files.air))
+    files.air(await broadcast.service.queries.on_air(table))
 
 
-async def _join_nats(stack: AsyncExitStack, hosted: Hosted, settings: ServeOptions) -> None:
+async def _join_nats(stack: AsyncExitStack, hosted: Hosted, broadcast: Broadcast, settings: ServeOptions) -> None:
     found = link.server(settings.nats, settings.nats_port, hosted.token, hosted.notices.append)
     if url := await stack.enter_async_context(found):
         access = settings.access if settings.nats else NatsAccess()
-        joined = link.joined(url, access, hosted.service, hosted.deadlines, hosted.start, settings.only_table)
+        joined = link.joined(url, access, broadcast, hosted.deadlines, hosted.start, settings.only_table)
         hosted.client, hosted.nats = await stack.enter_async_context(joined), shown(url)

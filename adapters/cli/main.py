@@ -1,6 +1,5 @@
 """The entry point. A subcommand's module is imported only when it runs, so that `do` starts quickly."""
 
-import gc
 import io
 import os
 import sys
@@ -24,7 +23,9 @@ SUBCOMMANDS = {
     "odds": "odds",
     "stats": "stats",
     "seat": "seat",
+    "settings": "settings",
     "export": "export",
+    "render": "render",
     "recordings": "recordings",
     "import": "import_",
     "replay": "replay",
@@ -42,8 +43,6 @@ class Subcommands(click.Group):
             hint = did_you_mean(cmd_name, SUBCOMMANDS) or f" To play a game command, use: doomclock do {cmd_name} …"
             raise click.UsageError(f"No such subcommand: {cmd_name!r}.{hint}", ctx)
         module = import_module(f"doomclock.adapters.cli.{SUBCOMMANDS[cmd_name]}")
-        gc.freeze()
-        gc.enable()
         return next(each for each in vars(module).values() if isinstance(each, click.Command) and each.name == cmd_name)
 
 
@@ -57,7 +56,6 @@ def doomclock() -> None:
 
 
 def main() -> None:
-    gc.disable()  # What is imported lives until the end, so the collector need never look through it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise be Windows-1252.
             stream.reconfigure(encoding="utf-8", errors="replace")

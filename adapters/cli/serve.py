@@ -148,7 +148,7 @@ async def serve(common: Common, settings: ServeOptions, obs: str | None, open_co
         return _open(_console_link(running.http, common.table, gm_token()))
     nats = settings.nats or (str(location) if location.on_nats else None)
     settings = dataclasses.replace(
-        settings, nats=nats, obs=obs and target.address(obs), store_name=store_name(location)
+        settings, nats=nats, obs=obs and target.address(obs), store_name=store_name(location), location=location
     )
     async with open_store(location) as store, host(store, settings) as hosted:
         announce(hosted, common.table, common.as_json)

@@ -168,7 +168,14 @@ def _boards(found: dict[str, Schema], parts: dict[str, Schema]) -> dict[str, Sch
 
     def page(place: str, event: str, board: str) -> Schema:
         return having(
-            ("board",), events=array(ref(event)), **{place: INTEGER}, more=BOOLEAN, gap=BOOLEAN, board=ref(board)
+            ("board",),
+            table=STRING,
+            after=INTEGER,
+            events=array(ref(event)),
+            **{place: INTEGER},
+            more=BOOLEAN,
+            gap=BOOLEAN,
+            board=ref(board),
         )
 
     return {

@@ -6,6 +6,7 @@ import re
 from importlib.metadata import version
 from typing import NamedTuple
 
+import msgspec
 from starlette.routing import Route
 
 from doomclock.adapters.application.seats import ROLES
@@ -21,6 +22,7 @@ from doomclock.adapters.contracts.json_schema import (
     ref,
 )
 from doomclock.adapters.inbound.http import permissions, server
+from doomclock.adapters.outbound.render.jobs import RenderStatus
 
 _BOOLEAN: Schema = {"type": "boolean"}
 _NAME = {"application/json": {"schema": having(name=STRING)}}
@@ -29,6 +31,8 @@ _NUMBER: Schema = {"type": "number"}
 _BUTTONS = {"buttons": array(STRING), "cooldown": _NUMBER}
 _ADDRESSES: dict[str, Schema] = {"share": STRING, "share_address": {"type": ["string", "null"]}}
 _SETTINGS: dict[str, Schema] = {"grace": _NUMBER, "viewers": {"enum": ["invited", "anyone"]}}
+_VIDEO = ("format", "session", "start", "offset", "recording", "pause", "end", "fps", "timeline_start")
+_RENDER = msgspec.json.schema(RenderStatus)["$defs"]["RenderStatus"]
 _ODDS = having(
     unit=STRING,
     mean={"type": ["number", "null"]},
@@ -48,7 +52,7 @@ class Shape(NamedTuple):
     gives: Schema | None = None
     query: Schema = {}  # noqa: RUF012
     takes: Schema | None = None
-    redirects: bool = False
+    status: int = 200
 
 
 _SHAPES = {
@@ -94,10 +98,7 @@ _SHAPES = {
     ("GET", f"{_TABLE}/meaning"): Shape(query={"line": STRING}),
     ("GET", f"{_TABLE}/export"): Shape(
         {},
-        {"public": _BOOLEAN}
-        | dict.fromkeys(
-            ("format", "session", "start", "offset", "recording", "pause", "end", "fps", "timeline_start"), STRING
-        ),
+        {"public": _BOOLEAN} | dict.fromkeys(_VIDEO, STRING),
     ),
     ("POST", f"{_TABLE}/obs/connect"): Shape(
         takes={"application/json": {"schema": having(url=STRING, password=STRING)}}
@@ -120,13 +121,23 @@ _SHAPES = {
         having(**_SETTINGS), takes={"application/json": {"schema": having(tuple(_SETTINGS), **_SETTINGS)}}
     ),
     ("GET", f"{_TABLE}/values/{{key}}"): Shape({}),
-    ("GET", "/"): Shape(redirects=True),
+    ("POST", f"{_TABLE}/render"): Shape(_RENDER, dict.fromkeys((*_VIDEO, "size", "options"), STRING), status=202),
+    ("GET", f"{_TABLE}/render"): Shape(_RENDER),
+    ("POST", f"{_TABLE}/render/cancel"): Shape(_RENDER),
+    **{
+        ("POST", f"{_TABLE}/{action}"): Shape(
+            having(ok=_BOOLEAN, table=STRING), takes={"application/json": {"schema": having(table=STRING)}}
+        )
+        for action in ("rename", "delete", "carry-over")
+    },
+    ("GET", "/api/backup"): Shape({}),
+    ("GET", "/"): Shape(status=307),
     ("GET", "/api/tables"): Shape(having(tables=array(STRING))),
     ("GET", "/healthz"): Shape(having(ok=_BOOLEAN, store=STRING, nats=STRING, feed=STRING)),
     ("GET", "/openapi.json"): Shape({"type": "object"}),
 }
 _LIVE = {
-    "summary": "A WebSocket of {board, events}: public, until the client sends a GM's {token}.",
+    "summary": "A WebSocket of {board, events, now, values}: public, until the client sends a GM's {token}.",
     "responses": {"101": {"description": "Switching to WebSocket."}},
 }
 
@@ -166,12 +177,12 @@ def _operation(route: Route, method: str) -> Schema:
     shape, api = _SHAPES.get((method, route.path), Shape()), route.path.startswith("/api/")
     gives = {"type": "object"} if shape.gives is None and api else shape.gives
     content = {"application/json": {"schema": gives}} if gives else {"*/*" if api else "text/html": {}}
-    done = {"200": {"description": "Done.", "content": content}}
+    done = {str(shape.status): {"description": "Done.", "content": content}}
     operation: Schema = {
         "summary": (inspect.getdoc(route.endpoint) or "").partition("\n")[0],
         "parameters": [{"name": name, "in": "query", "schema": schema} for name, schema in shape.query.items()],
         "responses": {
-            **({"307": {"description": "Go to the address in Location."}} if shape.redirects else done),
+            **({"307": {"description": "Go to the address in Location."}} if shape.status == 307 else done),
             "4XX": {"description": "Refused.", "content": {"application/json": {"schema": ref("Refusal")}}},
             "503": {"description": "Unavailable. Retry a command with the same id."},
         },

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from doomclock.adapters.inbound.http import access, permissions, server
-from doomclock.adapters.inbound.http.live import Audience
+from doomclock.adapters.inbound.http.audience import Audience
 from doomclock.adapters.inbound.http.permissions import CALLERS, ROUTES, TABLE
 from doomclock.adapters.inbound.language.parse import VERBS, parse
 from doomclock.adapters.inbound.language.usage import help_for
@@ -74,7 +74,7 @@ def ask(service, name, token, table="main"):
 def test_every_route_has_a_row_and_every_row_a_route():
     served = {
         permissions.name_of(method, route.path)
-        for route in server.routes(Audience())
+        for route in server.routes(Audience(None))
         for method in getattr(route, "methods", None) or ["GET"]
     }
     assert served == {name.partition("?")[0] for name in ROUTES}, (

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
 from starlette.requests import HTTPConnection, Request
@@ -18,7 +18,9 @@ from doomclock.adapters.application.token_bucket import TokenBucket
 from doomclock.adapters.inbound.http import outside
 from doomclock.adapters.inbound.http.credentials import Credentials, bearer_token
 from doomclock.adapters.inbound.language.parse import MAX_COMMAND_BYTES, too_long
+from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.obs.link import Link
+from doomclock.adapters.outbound.render.jobs import Renders
 from doomclock.domain.kernel.principal import GM, VIEWER, Principal
 from doomclock.domain.kernel.refusal import Code, Refused
 from doomclock.domain.kernel.values import table_name
@@ -47,9 +49,16 @@ class Site:
     health: Callable[[], Awaitable[dict[str, str]]]
     http: str
     obs: Link
+    location: Location | None = None
     rate_of: Callable[[str], TokenBucket] = field(
         default_factory=lambda: lru_cache(1024)(lambda _address: TokenBucket(ANONYMOUS_A_SECOND, ANONYMOUS_AT_ONCE))
     )
+
+    @cached_property
+    def renders(self) -> Renders:
+        if not self.location:
+            raise Refused("wrong_state", "A replay cannot start a render. Use `doomclock render`.")
+        return Renders(self.location)
 
     @property
     def share(self) -> str:

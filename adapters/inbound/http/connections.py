@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
+from doomclock.adapters.inbound.http.audience import MAX_VIEWERS
 from doomclock.adapters.inbound.http.credentials import Credentials, bearer_token
 from doomclock.adapters.inbound.http.fair_queue import Client, FairQueue
-from doomclock.adapters.inbound.http.live import MAX_VIEWERS
 from doomclock.adapters.inbound.http.live_connection import LiveConnection, slices
 from doomclock.adapters.inbound.http.outside import visitor_address
 from doomclock.adapters.inbound.language.parse import MAX_COMMAND_BYTES

@@ -7,7 +7,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.protocol import OPEN
 
 from doomclock.adapters.application.token_bucket import TokenBucket
-from doomclock.adapters.inbound.http.live import TRY_AGAIN_LATER, WRITE_AT_ONCE
+from doomclock.adapters.inbound.http.viewer import TRY_AGAIN_LATER, WRITE_AT_ONCE
 
 FRAMES_A_SECOND, FRAMES_AT_ONCE = 20, 100
 _SLICE = 2048

@@ -28,19 +28,21 @@ from doomclock.adapters.inbound.http import (
     pages,
     permissions,
     presses,
+    renders,
     seats,
     trackers,
 )
 from doomclock.adapters.inbound.http.access import Site
+from doomclock.adapters.inbound.http.audience import Audience
 from doomclock.adapters.inbound.http.connections import MAX_CONNECTIONS, HttpConnection, WaitingConnections
 from doomclock.adapters.inbound.http.credentials import Credentials
 from doomclock.adapters.inbound.http.guard import Guard
-from doomclock.adapters.inbound.http.live import MAX_FRAME_BYTES, Audience
 from doomclock.adapters.inbound.http.live_connection import LiveConnection
+from doomclock.adapters.inbound.http.viewer import MAX_FRAME_BYTES
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards import replies
 
-_MODULES = (api, seats, presses, console, crew, odds, obs, downloads, trackers, loader, pages)
+_MODULES = (api, seats, presses, console, crew, odds, obs, downloads, renders, trackers, loader, pages)
 ROUTES = [route for module in _MODULES for route in module.ROUTES]
 
 
