@@ -11,7 +11,7 @@ from doomclock.domain.kernel.context import PREVIEW
 from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Roll, StatusChanged
 from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.state import RUNNING, Countdown
-from doomclock.projections.presentation.chance import Chance, Chances, too_many_ways
+from doomclock.projections.presentation.chance import Chance, Chances, Outcome, too_many_ways
 
 FIRED = "fired"
 _STEPS_A_STATE = 1_000  # Roughly what each costs in all, against one step of arithmetic.
@@ -48,25 +48,27 @@ def explore(openings: Iterable[tuple[float, Countdown]], chance: Chance, chances
     start = spread((share, state if state.status in RUNNING else state.status) for share, state in openings)
     rows, steps = [], 0
     for number, state in enumerate(states):  # Which grows as new states are found.
-        outcomes = [(share, command) for share, command in chance.outcomes(state, chances) if share]
-        steps += sum(_STEPS_A_PLAY + _STEPS_A_DIE * _dice(command) for _, command in outcomes)
+        outcomes = [(share, outcome) for share, outcome in chance.outcomes(state, chances) if share]
+        steps += sum(_STEPS_A_PLAY + _STEPS_A_DIE * _dice(outcome) for _, outcome in outcomes)
         if steps + _STEPS_A_STATE * len(states) > chance.most_steps:
             raise too_many_ways()
         # With no die left to roll, it stays where it is.
-        rows.append(spread((share, _play(state, command)) for share, command in outcomes) or {number: 1.0})
+        rows.append(spread((share, _play(state, outcome)) for share, outcome in outcomes) or {number: 1.0})
     return Chain(start, rows, chance.most_steps)
 
 
-def _dice(command: Command) -> int:
-    return len(command.dice) if isinstance(command, Roll) and isinstance(command.dice, tuple) else 1
+def _dice(outcome: Outcome) -> int:
+    return len(outcome.dice) if isinstance(outcome, Roll) and isinstance(outcome.dice, tuple) else 1
 
 
-def _play(countdown: Countdown, command: Command) -> Countdown | str:
-    kind = mechanic_of(countdown)
-    events = kind.play(countdown, command, PREVIEW)
+def _play(countdown: Countdown, outcome: Outcome) -> Countdown | str:
+    if not isinstance(outcome, Command):
+        return outcome
+    mechanic = mechanic_of(countdown)
+    events = mechanic.play(countdown, outcome, PREVIEW)
     for event in events:
         if isinstance(event, StatusChanged):
             return event.status
         if isinstance(event, CountdownEvent) and ENDS in event.milestones():
             return FIRED
-    return reduce(kind.apply, events, countdown)
+    return reduce(mechanic.apply, events, countdown)

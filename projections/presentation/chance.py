@@ -21,7 +21,10 @@ MAX_FALLS = 5_000
 Chances = Mapping[str, float]
 """The chance of each result of a roll that the players make."""
 
-Outcomes = Iterable[tuple[float, Command]]
+Outcome = Command | Countdown | str
+"""What one roll comes to: a command to play, or else the running state or the ending that it leads to."""
+
+Outcomes = Iterable[tuple[float, Outcome]]
 
 
 class Results(Struct, frozen=True):
@@ -35,7 +38,7 @@ class Results(Struct, frozen=True):
 class Chance(Struct, frozen=True):
     """How a kind ends by chance.
 
-    `outcomes` are the commands that one roll can come to, and none for a countdown that chance does not move.
+    `outcomes` are what one roll can come to, with their chances, and none for a countdown that chance does not move.
     `settings` are the starts worth suggesting for so many rolls, in series that each run from short to long.
     `openings` are the ways in which a start can fall, as commands that roll nothing.
     `endings` are rivals, all reported even when one has no chance.
