@@ -130,9 +130,12 @@ class Audience:
             return await viewer.attend(greeting, group.feed.clock if group.feed else self._service.clock)
 
     def _channel(self, viewer: Viewer, table: str, grace: float) -> Channel:
-        if viewer.principal.sees_secrets:
+        """`?as=viewer` or `?as=player` asks for no more than that role gets, whatever the token."""
+        role, asked = viewer.principal.role, viewer.socket.query_params.get("as")
+        if role == "gm" and asked is None:
             return "gm"
-        return self._broadcast.grace_for(table, grace) if grace or viewer.principal.role == "viewer" else "seats"
+        is_held = grace or role == "viewer" or asked not in (None, "player")
+        return self._broadcast.grace_for(table, grace) if is_held else "seats"
 
     @contextlib.contextmanager
     def _joined(self, viewer: Viewer, table: str, channel: Channel) -> Iterator[_Group]:

@@ -17,9 +17,10 @@ from doomclock.domain.kernel.refusal import Refused
 
 log = logging.getLogger("doomclock.nats")
 USUAL_PORT = 4222
+_INSTALL = {"win32": "download it from nats.io", "darwin": "`brew install nats-server`"}
 HOW_TO_INSTALL = (
-    "NATS is off, as there is no nats-server. Install one: `apt install nats-server`, `brew install nats-server`, "
-    "or on Windows the download from nats.io."
+    "NATS is off, as there is no nats-server. Only bots and other programs need it: "
+    f"{_INSTALL.get(sys.platform, 'install the package nats-server')}."
 )
 
 # Permissions alone would let a viewer listen on _INBOX.> and read the GM's replies. Separate accounts do not.

@@ -7,7 +7,7 @@ import { sentences } from "../shared/notice.js";
 import { overlayFrame } from "./frame.js";
 import { graceTimer } from "./grace.js";
 
-export function audience({ table }, link) {
+export function audience({ table, token }, link) {
   const [names, said] = [$("#audience ul"), $("#audience p")];
   const showNames = keyedList(names, JSON.stringify, ({ name, visibility }) => ({
     node: el("li", { "data-visibility": visibility }, el("bdi", {}, name)),
@@ -22,13 +22,16 @@ export function audience({ table }, link) {
     set($("#audience h2"), { "data-count": shown.length || "nothing" });
   }
 
-  const picture = () => overlayFrame("Everything that is public", `/overlay/${table}`).node;
+  const picture = () => overlayFrame("Everything that is public", `/overlay/${table}#token=${encodeURIComponent(token)}`).node;
   $("#audience").prepend(picture());
   $("#audience button").onclick = () => {
     openDialog("The audience sees", picture(), el("div.on-air", {}, names.cloneNode(true), said.cloneNode(true)));
   };
 
+  // The words run ahead of the grace, so that a slip is seen here while it can still be undone.
   follow(table, {
+    token,
+    query: { as: "player" },
     onBoard(board, events) {
       if (events.length || board.version !== version) said.textContent = sentences(events);
       ({ countdowns, version } = board);

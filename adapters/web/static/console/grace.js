@@ -1,24 +1,25 @@
-// With a grace on the overlay's link, how long is left to undo the latest public press before it is drawn.
+// With a grace, how long is left to undo the latest public press before it airs.
 
 import { $ } from "../shared/dom.js";
 
-/** `seconds()` gives the grace that the GM has chosen, or 0. */
+/** `seconds()` promises the table's grace. */
 export function graceTimer(seconds) {
-  let [due, timer] = [[], null]; // When each press that the overlay still holds goes on air, oldest first.
+  let [presses, grace, timer] = [[], 0, null]; // When each press that the service still holds was made, oldest first.
 
   function draw() {
     clearTimeout(timer);
-    due = due.filter((time) => time > performance.now());
-    const left = due.at(-1) - performance.now();
-    $("#grace").textContent = due.length ? `${Math.ceil(left / 1000)} s` : "";
-    if (due.length) timer = setTimeout(draw, left % 1000);
+    presses = presses.filter((time) => time + grace > performance.now());
+    const left = presses.at(-1) + grace - performance.now();
+    $("#grace").textContent = presses.length ? `${Math.ceil(left / 1000)} s` : "";
+    if (presses.length) timer = setTimeout(draw, left % 1000);
   }
 
   return {
-    hear([first]) {
-      if (!first || first.type === "rewound") due = [];
-      else if (first.type === "undone") due.pop();
-      else due.push(performance.now() + 1000 * seconds());
+    async hear([first]) {
+      if (!first || first.type === "rewound") presses = [];
+      else if (first.type === "undone") presses.pop();
+      else presses.push(performance.now());
+      if (presses.length) grace = 1000 * (await seconds());
       draw();
     },
   };

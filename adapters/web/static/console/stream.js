@@ -4,6 +4,7 @@ import { $, el, keyedList } from "../shared/dom.js";
 import { keep, kept } from "../shared/kept.js";
 import { copyable } from "./copy.js";
 import { overlayFrame } from "./frame.js";
+import { graceSetting } from "./grace-setting.js";
 import { obsPanel } from "./obs.js";
 
 const seconds = (...values) => values.map((value) => [value, `${value} seconds`]);
@@ -11,6 +12,8 @@ const seconds = (...values) => values.map((value) => [value, `${value} seconds`]
 const OPTIONS = {
   show: ["Show", ["all", "All"], ["pools", "Pools"], ["countdowns", "Countdowns"], ["captions", "Captions"]],
   countdown: ["Countdown"],
+  group: ["Group"],
+  layout: ["Layout", ["", "Plates"], ["slim", "Slim"]],
   corner: [
     "Corner",
     ["top-left", "Top left"],
@@ -23,7 +26,7 @@ const OPTIONS = {
   hold: ["Captions stay for", ["", "8 seconds"], ...seconds("4", "15", "30", "60")],
   moments: ["Title cards", ["", "On"], ["off", "Off"]],
   sound: ["Sound", ["", "Off"], ["on", "On"]],
-  grace: ["Grace to undo unseen", ["", "None"], ...seconds("2", "3", "5", "10")],
+  motion: ["Motion", ["", "On"], ["off", "Off"]],
 };
 
 export function stream(api) {
@@ -40,18 +43,32 @@ export function stream(api) {
   const loader = el("a", { download: `doomclock-${table}.html` }, "Download the loader file");
   const picture = overlayFrame("What this link shows");
 
-  const only = form.elements.countdown;
-  const showNames = keyedList(only, ({ name }) => name, ({ name }) => {
-    const node = new Option("", name);
-    return { node, update: ({ mark }) => (node.text = name ? name + (mark ? ` (${mark})` : "") : "Every one") };
-  });
+  const grace = graceSetting(api);
 
-  function offer(countdowns, wanted = only.value) {
-    const names = countdowns.map(({ name, visibility }) => ({ name, mark: visibility !== "public" && visibility }));
-    // The chosen name stays on offer when its countdown goes, so that the link never changes by itself.
-    if (wanted && !names.some(({ name }) => name === wanted)) names.push({ name: wanted, mark: "not on the board" });
-    showNames([{ name: "" }, ...names]);
-    only.value = wanted;
+  /** Gives a function that offers some names in a select, and takes any `secret` one out of the link. */
+  function offering(only) {
+    const showNames = keyedList(only, ({ name }) => name, ({ name }) => {
+      const node = new Option("", name);
+      return { node, update: ({ mark }) => (node.text = name ? name + (mark ? ` (${mark})` : "") : "Every one") };
+    });
+    return (names, secret, wanted = only.value) => {
+      const isOffered = names.some(({ name }) => name === wanted);
+      const withdrawn = !isOffered && secret.includes(wanted);
+      // Any other chosen name stays on offer when it goes, so that the link does not change by itself.
+      const gone = wanted && !isOffered && !withdrawn ? [{ name: wanted, mark: "not on the board" }] : [];
+      showNames([{ name: "" }, ...names, ...gone]);
+      only.value = withdrawn ? "" : wanted;
+      if (withdrawn) build();
+    };
+  }
+  const [offerCountdowns, offerGroups] = [form.elements.countdown, form.elements.group].map(offering);
+
+  function show({ countdowns }) {
+    const inView = countdowns.filter(({ visibility }) => visibility !== "hidden");
+    const names = inView.map(({ name, visibility }) => ({ name, mark: visibility !== "public" && visibility }));
+    offerCountdowns(names, countdowns.map(({ name }) => name));
+    const groups = new Set(countdowns.map(({ group, visibility }) => visibility === "public" && group).filter(Boolean));
+    offerGroups([...groups].map((name) => ({ name })), countdowns.map(({ group }) => group).filter(Boolean));
   }
 
   const chosen = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
@@ -63,10 +80,11 @@ export function stream(api) {
     loader.href = `${path}/loader.html?${query}`;
     keep(`overlay.${table}`, String(query));
     query.delete("sound"); // The GM's microphone would hear every sound a second time.
-    picture.go(`${path}?${query}`);
+    picture.go(`${path}?${query}#token=${encodeURIComponent(api.token)}`);
   }
 
   $("#stream").append(
+    grace.node,
     obsPanel(api, () => String(chosen())),
     el("h2", {}, "The overlay's link"),
     form,
@@ -76,8 +94,9 @@ export function stream(api) {
     el("h2", {}, "This link shows"),
     picture.node,
   );
-  offer([], before.get("countdown") ?? "");
+  offerCountdowns([], [], before.get("countdown") ?? "");
+  offerGroups([], [], before.get("group") ?? "");
   build();
 
-  return { show: ({ countdowns }) => offer(countdowns), grace: () => Number(form.elements.grace.value) };
+  return { show, grace: grace.refresh };
 }
