@@ -8,7 +8,7 @@ from doomclock.domain.shared.corrections import Redone, Undone
 
 
 class Transition(Struct, frozen=True, gc=False):
-    """Only a correction has the last two.
+    """A record between the table `before` and `after` it. Only a correction has the last two fields.
 
     `heard` is whether the audience was told of it. `subject` is the one command that an undo takes back or a redo
     brings back, as it first happened.
@@ -22,7 +22,7 @@ class Transition(Struct, frozen=True, gc=False):
 
 
 def corrected(record: Record, before: TableState, after: TableState, previous: Record, named: Record) -> Transition:
-    """The moment of a correction, given the record before it and the record that its event names."""
+    """The transition of a correction, given the record before it and the record that its event names."""
     heard = record.version > previous.version
     match record.events[0]:
         case Undone():

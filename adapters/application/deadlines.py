@@ -17,6 +17,8 @@ BACKLOG = 0.5  # For so long after a freeze, what is read may have been waiting 
 
 
 class Deadlines:
+    """Notices a freeze of this process by the gap that it leaves in a heartbeat."""
+
     def __init__(self) -> None:
         self._last = time.monotonic()
         self._froze = self._thawed = float("-inf")
@@ -27,7 +29,7 @@ class Deadlines:
             await asyncio.sleep(BEAT)
 
     def waited(self, deadline: str | None) -> float:
-        """How much of its patience is already gone for a request that is read now, given its deadline header."""
+        """How much of `TIMEOUT` is already gone for a request that is read now, given its deadline header."""
         if deadline is None:
             return self._unread()
         if not re.fullmatch(r"[0-9]{1,11}(\.[0-9]+)?", deadline):

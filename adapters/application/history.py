@@ -3,21 +3,17 @@
 from collections.abc import AsyncIterator
 from typing import Self
 
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.states import EMPTY, States
-from doomclock.adapters.application.table_log import TableLog
+from doomclock.adapters.application.table_log import TableLog, trim
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log.record import (
-    CORRECTIONS,
-    Record,
-    decode_all,
-)
-from doomclock.domain.shared.corrections import Correction
+from doomclock.domain.log.record import Record, decode_all
 from doomclock.projections.transition import Transition, corrected
 
 
 class History:
-    """Turns records into transitions, which are what every projection reads."""
+    """Turns records into transitions, which are what every projection reads. Its long reads are paced."""
 
     def __init__(self, log: TableLog) -> None:
         self.log = log
@@ -43,38 +39,39 @@ class History:
     async def transition_of(
         self, record: Record, previous: Record, before: TableState, after: TableState
     ) -> Transition:
-        if record.corrects and isinstance(event := record.events[0], Correction):
-            named = previous if event.record == previous.seq else await self.log.record(event.record)
+        if correction := record.correction:
+            named = previous if correction.record == previous.seq else await self.log.record(correction.record)
             return corrected(record, before, after, previous, named)
         return Transition(record, before, after)
 
     async def story(self, start: int = 1, at: int | None = None) -> AsyncIterator[Transition]:
         """The mended story from the record `start` on: what is in force now, or was just after the record `at`."""
         if self.log.latest:
-            async for told, before, after in self.states.in_force(
-                (await self.log.record(self.log.seq if at is None else at)).tip, start
-            ):
-                yield Transition(told.mended, before, after)
+            tip = (await self.log.record(self.log.seq if at is None else at)).tip
+            async for command, before, after in self.states.in_force(tip, start):
+                yield Transition(command.mended, before, after)
 
     async def replay(self, start: int = 1, stop: int | None = None) -> AsyncIterator[Transition]:
-        """Each moment as it happened, from record `start` to `stop` or to the latest, in constant memory."""
+        """Each record as it happened, from `start` to `stop` or to the latest, in constant memory."""
         if start > self.log.seq:
             return
+        states, pacer = self.states.cached(), Pacer()
         after, previous = await self.state(start - 1), await self.log.record(start - 1)
         async for page in self.log.lines(start, stop):
-            records = decode_all(page)
-            first = records[0].seq if records else 0
+            trim(states)
+            records, first = decode_all(page), previous.seq + 1
             for record in records:
-                before = after
                 if record.seq != previous.seq + 1:
                     raise self.log.damaged(record.seq)
-                if record.events and type(event := record.events[0]) in CORRECTIONS and isinstance(event, Correction):
-                    # Most undos stay within the page, whose records and states are at hand.
+                before = after
+                if correction := record.correction:
                     after = await self.state(record.tip)
-                    near = first <= event.record < record.seq
-                    named = records[event.record - first] if near else await self.log.record(event.record)
+                    on_this_page = first <= (seq := correction.record) < record.seq
+                    named = records[seq - first] if on_this_page else await self.log.record(seq)
                     yield corrected(record, before, after, previous, named)
                 else:
-                    self.states.cache(record.seq, after := self.log.apply(before, record))
+                    states[record.seq] = after = self.log.apply(before, record)
                     yield Transition(record, before, after)
                 previous = record
+                if pacer.is_due():
+                    await pacer.pause()

@@ -1,4 +1,4 @@
-"""What a process keeps in memory of the tables that it has used lately."""
+"""What a process holds in memory for the tables that it has used lately."""
 
 import asyncio
 from collections import OrderedDict
@@ -15,17 +15,20 @@ OPEN_TABLES = 1024
 
 
 class OpenTable:
-    """`turn` lets one command at a time be decided, so that this process does not race itself."""
+    """One table's caches. `lock` lets one command at a time be decided, so that this process does not race itself."""
 
-    def __init__(self, history: History) -> None:
-        self.history = history
-        self.repository = Repository(history.states)
-        self.ids = RecentIds(history)
+    def __init__(self, log: TableLog) -> None:
+        self.log = log
+        self.history = History(log)
+        self.repository = Repository(self.history)
+        self.ids = RecentIds(log)
         self.rate_limiter = SeatRateLimiter()
-        self.turn = asyncio.Lock()
+        self.lock = asyncio.Lock()
 
 
 class OpenTables:
+    """A least-recently-used cache of them, by name."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._open: OrderedDict[str, OpenTable] = OrderedDict()
@@ -33,7 +36,7 @@ class OpenTables:
     def __getitem__(self, table: str) -> OpenTable:
         name = table if table in self._open else table_name(table)
         if name not in self._open:
-            self._open[name] = OpenTable(History(TableLog(self._store, name)))
+            self._open[name] = OpenTable(TableLog(self._store, name))
             if len(self._open) > OPEN_TABLES:
                 self._open.popitem(last=False)
         self._open.move_to_end(name)

@@ -5,24 +5,27 @@ from typing import TypedDict
 
 from msgspec.structs import replace
 
+from doomclock.adapters.application import deciding, replying
 from doomclock.adapters.application.history import History
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.repository import Repository
 from doomclock.adapters.application.unread import Unread, read
 from doomclock.domain.kernel.dice import Rolling, WouldRoll
 from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.principal import GM
-from doomclock.domain.log.amendment import mend
-from doomclock.domain.log.decider import RecordMetadata, next_record
-from doomclock.domain.log.rebase import Branch
-from doomclock.domain.log.record import encode, opening, read_command
+from doomclock.domain.log import amendment
+from doomclock.domain.log.branch import Branch
+from doomclock.domain.log.decider import Decision, Loaded, RecordMetadata, next_record
+from doomclock.domain.log.record import Entry, Record, encode, opening, read_command
+from doomclock.domain.log.travel import Destination
 from doomclock.domain.shared.corrections import Amendment
-from doomclock.projections.boards import gm, public, replies, sizes
+from doomclock.projections.boards import gm, public
 from doomclock.projections.boards.board import Board
 from doomclock.projections.boards.changes import changes
-from doomclock.projections.boards.event_json import EventJson
+from doomclock.projections.boards.event_json import EventJson, joined
 
 _NO_SECRET = Rolling(real=False)
-
+_CORRECTIONS_LISTED = 50
 
 Spell = Callable[[Command], str]
 """Writes a command as a line. The command language provides it."""
@@ -34,8 +37,16 @@ class Dropping(TypedDict):
     why: str
 
 
+class LostCorrection(TypedDict):
+    seq: int
+    text: str
+
+
 class Preview(TypedDict):
-    """If it `rolls` dice that have not been rolled, there is no outcome to show. `caption` is what would go on air."""
+    """If it `rolls` dice that have not been rolled, there is no outcome to show. `caption` is what would go on air.
+
+    A rewind `reveals` secret countdowns, and may take back `lost_corrections` of records that themselves stay.
+    """
 
     ok: bool
     dry_run: bool
@@ -48,50 +59,85 @@ class Preview(TypedDict):
     on_air: list[str]
     caption: str
     dropped: list[Dropping]
+    reveals: list[str]
+    lost_corrections: list[LostCorrection]
 
 
 async def preview(
     history: History, sent: Request | Unread, at: str, spell: Spell, *, dropping: bool = False
 ) -> Preview:
-    """For the GM. With `dropping`, an amendment is shown as if it said `drop`. Raises `Refused` as playing would."""
-    latest = history.log.latest
-    request = read(sent, await history.state(latest.record.tip if latest else 0), GM)
-    table, command = history.log.table, request.command
-    if dropping and isinstance(command, Amendment):
-        request = replace(request, command=(command := replace(command, drop=True)))
-    past = await Repository(history.states).load(latest, command, lambda: opening("", "", ""))
-    last = past.last.record
-    shown = Preview(
+    """For the GM. Raises `Refused` as playing would.
+
+    With `dropping`, an amendment is shown as if it said `drop`, and a rewind as if it said `reveal`.
+    """
+    repository, table = Repository(history), history.log.table
+    loaded = await repository.load(history.log.latest, lambda: opening("", "", ""))
+    request = read(sent, loaded.table, GM)
+    if dropping and isinstance(request.command, Amendment):
+        request = replace(request, command=replace(request.command, drop=True))
+    loaded, last = await repository.with_history(loaded, request.command), loaded.last.record
+    shown = _undecided(gm.board(table, last.seq, loaded.table), last.seq + 1)
+    if dropping and isinstance(destination := loaded.history, Destination):
+        shown["reveals"] = [each.name for each in destination.exposed]
+        loaded = replace(loaded, history=replace(destination, exposed=()))
+    try:
+        record, after = await _decide(loaded, request, at, spell, shown["dropped"])
+    except WouldRoll:
+        if isinstance(request.command, Amendment):
+            shown["text"] += " Only then is it known whether every later command is still legal."
+        return shown
+    transition = await history.transition_of(record, last, loaded.table, after)
+    replying.require_within_limits(table, Entry(record, encode(record)), transition)
+    board, events = gm.board(table, record.seq, after), gm.events(transition)
+    shown["changes"] = changes(shown["board"], board)
+    shown["on_air"] = changes(public.board(table, 0, loaded.table), public.board(table, 0, after))
+    shown.update({"rolls": False, "text": joined(events), "events": events, "board": board})
+    shown["caption"] = public.text(transition)
+    if record.travels and not transition.subject:
+        shown["lost_corrections"] = await _lost_corrections(history, last, record.base)
+    return shown
+
+
+def _undecided(board: Board, seq: int) -> Preview:
+    return Preview(
         ok=True,
         dry_run=True,
-        seq=last.seq + 1,
+        seq=seq,
         rolls=True,
         text="The dice decide. They are rolled only when the command is played.",
         events=[],
-        board=gm.board(table, last.seq, past.table),
+        board=board,
         changes=[],
         on_air=[],
         caption="",
         dropped=[],
+        reveals=[],
+        lost_corrections=[],
     )
-    try:
-        record, after = next_record(past, request, GM, RecordMetadata(id="", at=at), _NO_SECRET)
-    except WouldRoll:
-        if isinstance(command, Amendment):
-            shown["text"] += " Only then is it known whether every later command is still legal."
-        return shown
-    transition = await history.transition_of(record, last, past.table, after)
-    reply = replies.accepted(transition, gm.board(table, record.seq, after), line := encode(record))
-    sizes.check(transition, line, reply)
-    shown["changes"] = changes(shown["board"], reply["board"])
-    shown["on_air"] = changes(public.board(table, 0, past.table), public.board(table, 0, after))
-    shown.update({"rolls": False, "text": reply["text"], "events": reply["events"], "board": reply["board"]})
-    shown["caption"] = public.text(transition)
-    amended = record.amendment
-    if amended and amended.dropped and isinstance(command, Amendment) and isinstance(past.earlier, Branch):
-        why = mend(past.earlier, command, request.by, last.version, _NO_SECRET).reasons
-        shown["dropped"] = [
-            Dropping(seq=each.seq, line=spell(read_command(each.command)), why=why[each.seq])
-            for each in amended.dropped
-        ]
-    return shown
+
+
+async def _decide(loaded: Loaded, request: Request, at: str, spell: Spell, dropped: list[Dropping]) -> Decision:
+    """Adds to `dropped` what an amendment leaves out, even if it then stops at a roll."""
+    if isinstance(loaded.history, Branch) and isinstance(request.command, Amendment):
+        rebase = amendment.rebase_for(loaded.history, loaded.table, request.command, request.by, _NO_SECRET)
+        try:
+            loaded = replace(loaded, history=await deciding.finished(rebase))
+        finally:
+            pacer = Pacer()
+            for each in rebase.dropped:
+                dropped.append(Dropping(seq=each.seq, line=spell(read_command(each.command)), why=rebase.why[each.seq]))
+                await pacer.pause()
+    return next_record(loaded, request, GM, RecordMetadata(id="", at=at), _NO_SECRET)
+
+
+async def _lost_corrections(history: History, last: Record, base: int) -> list[LostCorrection]:
+    """The amendments that are in force now and not at `base`, of records that are in force at both."""
+    tip, fork, lost = last.tip, last.tip, []
+    async for record in history.log.between(last.tip, base):
+        fork = record.base
+        if record.seq == tip:
+            tip = record.base
+            if record.amendment:
+                lost.append((record.seq, record.amendment.record))
+    seqs = [seq for seq, amended in reversed(lost) if amended <= fork][:_CORRECTIONS_LISTED]
+    return [LostCorrection(seq=seq, text=gm.text(await history.transition(seq))) for seq in seqs]

@@ -2,53 +2,60 @@
 
 from collections.abc import Callable
 
-from doomclock.adapters.application.states import EMPTY, States
+from doomclock.adapters.application import exposure
+from doomclock.adapters.application.history import History
+from doomclock.adapters.application.states import EMPTY
 from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log.amendment import require_a_move, require_in_reach
-from doomclock.domain.log.decider import Destination, Loaded, base_of, landmark_of
-from doomclock.domain.log.rebase import Branch
-from doomclock.domain.log.record import (
-    Entry,
-    Record,
-    apply,
-    encode,
-)
-from doomclock.domain.shared.corrections import Amendment, Travel
+from doomclock.domain.log import amendment, travel
+from doomclock.domain.log.decider import Loaded
+from doomclock.domain.log.record import Entry, Record, apply, encode
+from doomclock.domain.log.travel import Destination
+from doomclock.domain.shared.corrections import Amendment, Travel, Undo
 
 
 class Repository:
-    def __init__(self, states: States) -> None:
-        self.log = states.log
-        self._states = states
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._log = history.log
 
-    async def load(self, last: Entry | None, command: Command, opening: Callable[[], Record]) -> Loaded:
-        """What a command needs of the log up to `last`. A new table has none, and gets its record 0 from `opening`."""
+    async def load(self, last: Entry | None, opening: Callable[[], Record]) -> Loaded:
+        """The table just after `last`. A new table has no record yet, and gets its record 0 from `opening`."""
         if last:
-            return await self.past(last, await self._states.at(last.record.tip), command)
+            return Loaded(last, await self._history.state(last.record.tip))
         first = opening()
-        return await self.past(Entry(first, encode(first)), apply(EMPTY, first), command)
+        return Loaded(Entry(first, encode(first)), apply(EMPTY, first))
 
-    async def past(self, last: Entry, table: TableState, command: Command) -> Loaded:
+    async def with_history(self, loaded: Loaded, command: Command) -> Loaded:
+        """Adds the part of the past that an undo, a redo, a rewind or an amendment is about."""
+        last = loaded.last.record
         if isinstance(command, Travel):
-            seq, tip = landmark_of(last.record, command), last.record.tip
-            landmark = last.record if seq == last.record.seq else await self.log.record(seq)
-            base = base_of(command, landmark)
-            there = table if base == tip else await self._states.at(base)
-            return Loaded(last, table, Destination(landmark, there, await self.log.any_heard_between(tip, base)))
+            return Loaded(loaded.last, loaded.table, await self._destination(loaded, command))
         if isinstance(command, Amendment):
-            require_in_reach(last.record, command)
-            require_a_move(await self.log.record(command.seq))
-            steps = [step async for step in self._states.in_force(last.record.tip, command.seq)]
-            return Loaded(last, table, Branch(steps[0][1] if steps else table, [told for told, _, _ in steps]))
-        return Loaded(last, table)
+            amendment.require_in_reach(last, command)
+            amendment.require_amendable(await self._log.record(command.seq))
+            return Loaded(loaded.last, loaded.table, await self._history.states.branch(last.tip, command.seq))
+        return loaded
 
-    async def append(self, past: Loaded, entry: Entry, after: TableState) -> bool:
-        """Write the record that follows `past`, after record 0 if the table is new. False if another was first."""
-        record = entry.record
-        lines = [entry.line] if past.last.record.seq else [past.last.line, entry.line]
-        if not await self.log.store.append(self.log.table, record.seq + 1 - len(lines), lines):
-            return False
-        self.log.hold(entry)
-        await self._states.save(entry, after)
-        return True
+    async def append(self, loaded: Loaded, entry: Entry, after: TableState) -> None:
+        """Write the record that follows `loaded`. Raises `Conflict` if the log no longer ends there."""
+        log, last = self._log, loaded.last
+        generation = log.generation
+        if last.record.seq:
+            await log.store.append(log.table, entry.record.seq, [entry.line], after=last.line)
+        else:
+            await log.store.append(log.table, 0, [last.line, entry.line])
+        if generation == log.generation:
+            log.cache(entry)
+            await self._history.states.save(entry, after)
+
+    async def _destination(self, loaded: Loaded, command: Travel) -> Destination:
+        last = loaded.last.record
+        seq = travel.target_of(last, command)
+        target = last if seq == last.seq else await self._log.record(seq)
+        for taken in range(1, command.count if isinstance(command, Undo) else 1):
+            target = await self._log.record(travel.next_to_undo(target, taken))
+        base = travel.base_of(command, target)
+        there = loaded.table if base == last.tip else await self._history.state(base)
+        exposed = await exposure.exposed_by(self._history, last, base) if travel.guards_secrets(command) else ()
+        return Destination(target, there, await self._log.any_public_between(last.tip, base), exposed)

@@ -10,7 +10,7 @@ from doomclock.adapters.application.queries import Queries
 
 
 class Service:
-    """`timeout` is the seconds that a command may take. A `dry_run` rolls with a throwaway secret."""
+    """`timeout` is the seconds that a command may wait. A `dry_run` rolls with a throwaway secret."""
 
     def __init__(
         self,
@@ -23,6 +23,10 @@ class Service:
     ) -> None:
         self.store = store
         self.clock = clock
-        tables = OpenTables(store)
+        self._tables = tables = OpenTables(store)
         self.commands = CommandHandler(tables, timeout=timeout, dry_run=dry_run, clock=clock, secrets=secrets)
         self.queries = Queries(tables, clock)
+
+    def forget(self, table: str) -> None:
+        """Drop all that is cached of a table whose log has been deleted, renamed or restored."""
+        self._tables[table].log.forget()

@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 
 from doomclock.adapters.application.ports import KeyValueStore
-from doomclock.domain.aggregate.rulebook import KINDS
-from doomclock.domain.aggregate.table import RULES
+from doomclock.domain.aggregate.rulebook import COUNTDOWN_MECHANICS
+from doomclock.domain.aggregate.table import TABLE_MECHANICS
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.record import Entry, Record
 
 BLOCK = 64
-VERSION = 2  # Raise it when a state struct or an `evolve` changes, and the old snapshots are built again.
-_SEAL = 64
+VERSION = 3  # Raise it when a state struct or an `evolve` changes, and the old snapshots are built again.
+_CHECKSUM = 64
 
 
 def is_due(record: Record) -> bool:
@@ -31,13 +31,13 @@ def is_due(record: Record) -> bool:
 async def save(store: KeyValueStore, table: str, entry: Entry, state: TableState) -> None:
     body = msgspec.json.encode((list(state.countdowns.values()), list(state.parts.values()), state.secret))
     with contextlib.suppress(Refused):  # A read-only store can still be read.
-        await store.put(_key(table, entry), _seal(entry, body) + body)
+        await store.put(_key(table, entry), _checksum(entry, body) + body)
 
 
 async def load(store: KeyValueStore, table: str, entry: Entry) -> TableState | None:
     """The state after a record, if it is whole and this version of doomclock saved it for these very bytes."""
     saved = await store.get(_key(table, entry)) or b""
-    if saved[:_SEAL] != _seal(entry, body := saved[_SEAL:]):
+    if saved[:_CHECKSUM] != _checksum(entry, body := saved[_CHECKSUM:]):
         return None
     try:
         countdowns, parts, secret = _decoder().decode(body)
@@ -46,7 +46,7 @@ async def load(store: KeyValueStore, table: str, entry: Entry) -> TableState | N
     return TableState({each.name: each for each in countdowns}, {type(part): part for part in parts}, secret)
 
 
-def _seal(entry: Entry, body: bytes) -> bytes:
+def _checksum(entry: Entry, body: bytes) -> bytes:
     """A state that was wrong by one bit would be decided on, and would spoil the log for good."""
     return sha256(f"{VERSION}:{entry.hash}:".encode() + body).hexdigest().encode()
 
@@ -57,6 +57,6 @@ def _key(table: str, entry: Entry) -> str:
 
 @cache
 def _decoder() -> "msgspec.json.Decoder[Any]":
-    countdown: Any = reduce(or_, KINDS)
-    part: Any = reduce(or_, (rules.part for rules in RULES if rules.evolve))
+    countdown: Any = reduce(or_, COUNTDOWN_MECHANICS)
+    part: Any = reduce(or_, (each.part for each in TABLE_MECHANICS if each.evolve))
     return msgspec.json.Decoder(tuple[list[countdown], list[part], str])

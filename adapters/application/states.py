@@ -1,29 +1,34 @@
 """Rebuilds a table's state at any record, from the nearest snapshot and the records after it."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from doomclock.adapters.application import snapshots
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.table_log import TableLog, trim
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log.rebase import RecordInForce
-from doomclock.domain.log.record import (
-    Entry,
-    Revision,
-    apply,
-)
+from doomclock.domain.log.branch import Branch, RecordInForce
+from doomclock.domain.log.record import Entry, Revision, apply
 
 EMPTY = TableState()
 
 
-class _Lineage(NamedTuple):
-    """A known state, the records that lead on from it (newest first), and what amendments among them revise."""
+class _Path(NamedTuple):
+    """A known state, and the records that lead on from it, newest first.
 
-    table: TableState
+    `revisions` are what the amendments among them have made of each record, newest first. The state after a record in
+    `amended` is not the one that stood at the time.
+    """
+
+    start: TableState
     seqs: "array[int]"
-    revisions: dict[int, Revision]
-    mended: range  # The state after one of these is not what stood at the time.
+    revisions: dict[int, list[Revision]]
+    amended: range
+
+    def revision_of(self, seq: int) -> Revision | None:
+        return self.revisions[seq][0] if seq in self.revisions else None
 
 
 class States:
@@ -31,30 +36,50 @@ class States:
 
     def __init__(self, log: TableLog) -> None:
         self.log = log
+        self._generation = log.generation
         self._states: dict[int, TableState] = {}
 
     async def at(self, seq: int) -> TableState:
         """The table as it stood just after a record."""
-        if seq in self._states:
-            return self._states[seq]
+        if (cached := self.cached().get(seq)) is not None:
+            return cached
         if not self.log.latest and seq == 0:
             return EMPTY
-        table, seqs, revisions, mended = await self._trace(seq, since=seq + 1)
-        for link in reversed(seqs):
-            entry = await self.log.entry(link)
-            table = self.log.apply(table, entry.record, revisions.get(link))
-            if link not in mended:
+        generation, pacer = self.log.generation, Pacer()
+        path = await self._trace(seq, since=seq + 1)
+        table = path.start
+        for step in reversed(path.seqs):
+            entry = await self.log.entry(step)
+            table = self.log.apply(table, entry.record, path.revision_of(step))
+            self.log.require_generation(generation)
+            if step not in path.amended:
                 await self.save(entry, table)
+            await pacer.pause()
         return table
 
     async def in_force(self, tip: int, since: int) -> AsyncIterator[tuple[RecordInForce, TableState, TableState]]:
         """Each command in force at `tip` from the record `since` on, as it is mended, between its two tables."""
-        after, seqs, revisions, _ = await self._trace(tip, since)
-        for link in reversed(seqs):
-            stored, before = await self.log.record(link), after
-            after = self.log.apply(before, stored, revisions.get(link))
-            if link >= since and not stored.corrects and (mended := stored.as_revised(revisions.get(link))).events:
+        path, pacer = await self._trace(tip, since), Pacer()
+        after = path.start
+        for seq in reversed(path.seqs):
+            stored, before = await self.log.record(seq), after
+            after = self.log.apply(before, stored, revision := path.revision_of(seq))
+            if seq >= since and not stored.corrects and (mended := stored.as_revised(revision)).events:
                 yield RecordInForce(stored, mended), before, after
+            await pacer.pause()
+
+    async def branch(self, tip: int, since: int) -> Branch:
+        """The same commands, with only the table before the first of them: what an amendment decides again."""
+        path, pacer = await self._trace(tip, since), Pacer()
+        table, commands = path.start, []
+        for seq in reversed(path.seqs):
+            stored, revision = await self.log.record(seq), path.revision_of(seq)
+            if seq < since:
+                table = self.log.apply(table, stored, revision)
+            elif not stored.corrects and (mended := stored.as_revised(revision)).events:
+                commands.append(RecordInForce(stored, mended, tuple(path.revisions.get(seq, ()))))
+            await pacer.pause()
+        return Branch(table, commands)
 
     async def save(self, entry: Entry, state: TableState) -> None:
         self.cache(entry.record.tip, state)
@@ -62,31 +87,39 @@ class States:
             await snapshots.save(self.log.store, self.log.table, entry, state)
 
     def cache(self, seq: int, state: TableState) -> None:
-        self._states[seq] = state
-        trim(self._states)
+        (states := self.cached())[seq] = state
+        trim(states)
 
-    async def _trace(self, seq: int, since: int) -> _Lineage:
+    def cached(self) -> dict[int, TableState]:
+        """By record. It starts empty again when the log is replaced."""
+        if self._generation != self.log.generation:
+            self._generation, self._states = self.log.generation, {}
+        return self._states
+
+    async def _trace(self, seq: int, since: int) -> _Path:
         """Back along the bases to a state that is known, and is before `since` and every record that is amended."""
-        seqs, latest_amendment = array("q"), 0
-        revisions: dict[int, Revision] = {}
+        seqs, latest_amendment, pacer = array("q"), 0, Pacer()
+        revisions: dict[int, list[Revision]] = defaultdict(list)
         entry = await self.log.entry(seq)
-        while entry.record.seq >= max(since, 1) or (table := await self._known(entry)) is None:
+        while entry.record.seq >= max(since, 1) or (start := await self._known(entry)) is None:
             record = entry.record
             seqs.append(record.seq)
             if amended := record.amendment:
                 since, latest_amendment = min(since, amended.record), latest_amendment or record.seq
                 for revision in record.revisions:
-                    revisions.setdefault(revision.seq, revision)
+                    revisions[revision.seq].append(revision)
             entry = await self.log.entry(self.log.base_of(record))
-        return _Lineage(table, seqs, revisions, range(since, latest_amendment))
+            await pacer.pause()
+        return _Path(start, seqs, revisions, range(since, latest_amendment))
 
     async def _known(self, entry: Entry) -> TableState | None:
-        record = entry.record
-        if record.seq in self._states:
-            return self._states[record.seq]
+        record, states = entry.record, self.cached()
+        if record.seq in states:
+            return states[record.seq]
         if record.seq == 0:
             return apply(EMPTY, record)
         if snapshots.is_due(record) and (state := await snapshots.load(self.log.store, self.log.table, entry)):
-            self.cache(record.seq, state)
+            states[record.seq] = state
+            trim(states)
             return state
         return None

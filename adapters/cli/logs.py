@@ -13,7 +13,7 @@ from doomclock.adapters.cli.terminal import safe, say
 from doomclock.adapters.outbound.archive import source, span
 from doomclock.adapters.outbound.archive.auditor import audited
 from doomclock.adapters.outbound.archive.importer import refusal
-from doomclock.adapters.outbound.exports.formats import empty
+from doomclock.adapters.outbound.exports.recap import empty
 from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.refusal import Refused
 
@@ -38,7 +38,7 @@ file_argument = click.argument("file", type=click.File("rb"), required=False)
 night_option = click.option(
     "--session", "--night", "night", metavar="N|last", callback=read_by(span.wanted), help="Only this game night."
 )
-public_option = click.option("--public", "in_public", is_flag=True, help="Only what the audience saw.")
+public_option = click.option("--public", "in_public", is_flag=True, help="Only what is in the public story.")
 
 
 @asynccontextmanager

@@ -13,11 +13,12 @@ from doomclock.domain.kernel.messages import Command, Event, Events
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log.record import read_command
+from doomclock.domain.log import origins
+from doomclock.domain.log.record import MAX_RECORD_BYTES, encode, read_command
 from doomclock.domain.secrecy import audience, roles
+from doomclock.domain.shared.interval import Advance, IntervalPassed, moves_any
 
 MAX_EVENTS = 1_000
-_RECORDS = 2**32  # More than any log holds.
 
 
 def play(table: TableState, command: Command, context: Context, principal: Principal, by: str | None = None) -> Events:
@@ -29,20 +30,21 @@ def play(table: TableState, command: Command, context: Context, principal: Princ
         return (replace(events[0], credit=by, origin=context.dice.origin),)
     if not table.part(SetPieces).pieces:
         return events
-    run = _Run(table, context, by)
-    run.add(events)
-    return run.to_the_end()
+    cascade = _Cascade(table, context, by)
+    cascade.add(events)
+    return cascade.finish()
 
 
 def _from_a_seat(table: TableState, command: Command, context: Context, principal: Principal) -> Events:
-    """Judged on what the seat can see. Time passes for secret countdowns too, once it is known to be legal."""
+    """Decided on what the seat can see, so that no answer depends on a secret. But time passes for every countdown."""
     seen = audience.as_seen(table)
     command = roles.permit(seen, command, principal)
-    events = decide(seen, command, context)
-    return decide(table, command, context) if isinstance(command, Sweep) else events
+    if isinstance(command, Advance) and not moves_any(table, command):
+        return (IntervalPassed(command.every),)
+    return decide(table if isinstance(command, Sweep) else seen, command, context)
 
 
-class _Run:
+class _Cascade:
     """The events of one record so far, and the pieces that wait their turn."""
 
     def __init__(self, table: TableState, context: Context, by: str | None) -> None:
@@ -59,15 +61,15 @@ class _Run:
                 self._queue(event.piece, cause=piece)
                 continue
             self._record(event)
-            kept = self._table.part(SetPieces)
-            if isinstance(event, Renamed) and (relinked := relink(kept, event)):
+            pieces = self._table.part(SetPieces)
+            if isinstance(event, Renamed) and (relinked := relink(pieces, event)):
                 self._record(relinked)
             if isinstance(event, CountdownEvent) and (reached := set(map(values.name_key, event.milestones()))):
-                for link in kept.links_of(event.name):
+                for link in pieces.links_of(event.name):
                     if values.name_key(link.what) in reached:
                         self._queue(link.piece, cause=event.name)
 
-    def to_the_end(self) -> Events:
+    def finish(self) -> Events:
         while self._waiting:
             begun = self._waiting.popleft()
             before = {**vars(self), "_waiting": self._waiting.copy()}
@@ -81,10 +83,12 @@ class _Run:
         return self._events
 
     def _play(self, begun: PieceBegun) -> None:
-        kept = self._table.part(SetPieces)
+        pieces = self._table.part(SetPieces)
         self._record(begun)
-        for place, prepared in enumerate(kept.pieces[kept.find(begun.piece)], 1):
-            dice = replace(self._context.dice, origin=_origin(prepared, self._context))
+        for place, prepared in enumerate(pieces.pieces[pieces.find(begun.piece)], 1):
+            dice = replace(
+                self._context.dice, origin=origins.of_prepared_start(prepared.origin, self._context.dice.origin)
+            )
             command, context = read_command(prepared.command), replace(self._context, dice=dice)
             if (credit := prepared.credit or (None if begun.cause else self._player)) != self._credit:
                 self._credit = credit
@@ -95,6 +99,8 @@ class _Run:
                 raise Refused(refusal.code, f'Command {place} of "{begun.piece}": {refusal}') from None
             if len(self._events) > MAX_EVENTS:
                 raise Refused("too_large", f"One command and its set pieces make at most {MAX_EVENTS:,} events.")
+        if len(encode(self._events)) > MAX_RECORD_BYTES:
+            raise Refused("too_large", f"One command and its set pieces make at most {MAX_RECORD_BYTES // 1024} KiB.")
 
     def _queue(self, piece: str, cause: str | None) -> None:
         """Each piece is played at most once in a command, so two that set each other off still end."""
@@ -105,13 +111,3 @@ class _Run:
     def _record(self, event: Event) -> None:
         self._events += (event,)
         self._table = fold(self._table, (event,))
-
-
-def _origin(prepared: Prepared, context: Context) -> int:
-    """Each prepared start has dice of its own, each time that it is played. No amendment changes either number."""
-    return (prepared.origin + 1) * _RECORDS + context.dice.origin
-
-
-def prepared_on(origin: int) -> int | None:
-    """The origin of the `prepare` that gave a countdown its start, if one did."""
-    return origin // _RECORDS - 1 if origin >= _RECORDS else None

@@ -1,7 +1,7 @@
 """One line of the log: an accepted command and its events, chained to the line before."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from contextlib import suppress
 from functools import cache, reduce
 from hashlib import sha256
 from operator import or_
@@ -13,31 +13,52 @@ from msgspec.structs import replace
 
 from doomclock.domain.aggregate import table
 from doomclock.domain.aggregate.table import EVOLVERS
+from doomclock.domain.kernel.context import timestamp as timestamp
+from doomclock.domain.kernel.countdown import Started
 from doomclock.domain.kernel.mechanic import members
 from doomclock.domain.kernel.messages import Command, Event
 from doomclock.domain.kernel.principal import GM, Principal, Role
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.shared.corrections import Amended, Correction, HistoryCommand, HistoryEvent, Travelled, Written
+from doomclock.domain.shared.corrections import (
+    Amended,
+    Correction,
+    HistoryCommand,
+    HistoryEvent,
+    Restore,
+    Rewind,
+    Rewound,
+    Travelled,
+    Written,
+)
 
 FORMAT: Literal[1] = 1
-RULES_VERSION = 1  # Of the table's own rules. Each mechanic has its own version beside this.
-REVISED = {mechanic.name: mechanic.version for mechanic in table.MECHANICS if mechanic.version > 1}
+RULES_VERSION = 2  # Of the rules for rewinds and amendments. Each mechanic has an edition of its own.
+REVISED = {mechanic.name: mechanic.edition for mechanic in table.MECHANICS if mechanic.edition > 1}
 MAX_RECORD_BYTES = 256 * 1024
 NO_RECORD = "0" * 64
 NO_COMMAND = Raw(b"null")
 
 COMMANDS: tuple[type[Command], ...] = (*table.COMMANDS, *members(HistoryCommand))
+UNTYPED_COMMANDS: tuple[type[Command], ...] = (*table.CLOCK_COMMANDS, Restore)  # Only the service sends these.
 EVENTS: tuple[type[Event], ...] = (*table.EVENTS, *members(HistoryEvent))
 # Every record is asked these, and a set answers several times sooner than `isinstance` does.
-CORRECTIONS = frozenset(event for event in EVENTS if issubclass(event, Correction))
+_CORRECTIONS = frozenset(event for event in EVENTS if issubclass(event, Correction))
 _TRAVELS = frozenset(event for event in EVENTS if issubclass(event, Travelled))
 
 if TYPE_CHECKING:
     AnyCommand = Command
     AnyEvent = Event
 else:
-    AnyCommand, AnyEvent = reduce(or_, COMMANDS), reduce(or_, EVENTS)
+    AnyCommand, AnyEvent = reduce(or_, COMMANDS + UNTYPED_COMMANDS), reduce(or_, EVENTS)
+
+
+class _Clock(Principal, frozen=True):
+    pass
+
+
+CLOCK = _Clock("gm")
+"""The principal that records what falls due. It sees every secret, and may send only the clock's commands."""
 
 
 class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -54,7 +75,11 @@ class Revision(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
-    """`base` is the record whose state this one builds on or restores; `redo` is where the next redo goes."""
+    """An accepted command with its events. docs/reference/log-format.md explains each field.
+
+    `base` is the record whose state this one builds on or restores, and `redo` is where the next redo goes. `version`
+    is the audience's count of records, which leaves out the secret ones.
+    """
 
     v: Literal[1]
     rules: int
@@ -74,15 +99,22 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     role: Role | None = None
     revised: dict[str, int] | None = None
     revisions: tuple[Revision, ...] = ()
+    clock: bool = False
+    since: str | None = None
 
     @property
     def travels(self) -> bool:
+        """True of an undo, a redo and a rewind."""
         return type(self.events[0]) in _TRAVELS if self.events else False
 
     @property
     def corrects(self) -> bool:
         """True of an undo, a redo, a rewind and an amendment, none of which is part of the story."""
-        return type(self.events[0]) in CORRECTIONS if self.events else False
+        return type(self.events[0]) in _CORRECTIONS if self.events else False
+
+    @property
+    def correction(self) -> Correction | None:
+        return self.events[0] if self.events and type(self.events[0]) in _CORRECTIONS else None  # type: ignore[return-value]
 
     @property
     def amendment(self) -> Amended | None:
@@ -99,6 +131,8 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def principal(self) -> Principal:
+        if self.clock:
+            return CLOCK
         if self.player:
             return Principal("player", self.by or "")
         return Principal(self.role, self.seat) if self.role else GM
@@ -107,11 +141,15 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
         """The record as the mended story has it. This is a view: the stored one never changes."""
         if not revision:
             return self
-        events = tuple(self.events[event] if isinstance(event, int) else event for event in revision.events)
+        try:
+            events = tuple(self.events[event] if isinstance(event, int) else event for event in revision.events)
+        except IndexError:
+            raise UnreadableRecord(f"An amendment refers to an event that record {self.seq} does not have.") from None
         command = Raw(encode(revision.command)) if revision.command else self.command
         if revision.by is UNSET:
             return replace(self, command=command, events=events)
-        return replace(self, command=command, events=events, by=revision.by, player=False, seat=None, role=None)
+        by_the_gm = replace(self, by=revision.by, player=False, seat=None, role=None, clock=False)
+        return replace(by_the_gm, command=command, events=events)
 
 
 class Entry(Struct, frozen=True):
@@ -126,13 +164,10 @@ class Entry(Struct, frozen=True):
 
 
 class UnreadableRecord(Refused):
+    """The log is damaged, or was written by a later release. Trying again will not help."""
+
     def __init__(self, message: str) -> None:
         super().__init__("unavailable", message)
-
-
-def timestamp(time: datetime) -> str:
-    """A time in UTC, as a record's `at` holds it."""
-    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def opening(id: str, at: str, secret: str) -> Record:
@@ -160,16 +195,33 @@ _decode_record = msgspec.json.Decoder(Record).decode
 
 def decode(line: bytes) -> Record:
     try:
-        return _decode_record(line)
+        return upcast(_decode_record(line))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UnreadableRecord(_diagnose(line, error)) from None
 
 
 def decode_all(lines: Sequence[bytes]) -> list[Record]:
     try:
-        return list(map(_decode_record, lines))
+        records = list(map(_decode_record, lines))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return [decode(line) for line in lines]  # Names the one that is at fault.
+    return [record if record.rules == RULES_VERSION else upcast(record) for record in records]
+
+
+def upcast(record: Record) -> Record:
+    """A stored record in today's terms. Every record that is read passes through here, and its bytes never change."""
+    if record.rules != 1:
+        return record
+    for event in record.events:
+        if isinstance(event, Started) and event.origin is UNSET:  # The first release stated it only for dice.
+            return replace(
+                record, events=tuple(replace(e, origin=record.base) if e is event else e for e in record.events)
+            )
+        if type(event) is Rewound:  # Under rules 1, a rewind shows whatever it leads to.
+            with suppress(Refused):
+                if isinstance(command := read_command(record.command), Rewind):
+                    return replace(record, command=Raw(encode(replace(command, reveal=True))))
+    return record
 
 
 def command_of(record: Record) -> Command:
@@ -188,6 +240,7 @@ def read_command(given: Raw | Written) -> Command:
 
 
 def written(command: Command | Raw) -> dict[str, Any]:
+    """A command as plain JSON values."""
     return msgspec.json.decode(encode(command), type=dict)
 
 

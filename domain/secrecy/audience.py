@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from functools import cache
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from doomclock.domain.aggregate.set_pieces import Credited
-from doomclock.domain.aggregate.table import RULES, evolve
+from doomclock.domain.aggregate.table import TABLE_MECHANICS, evolve
 from doomclock.domain.kernel.countdown import (
     Cleared,
     CountdownEvent,
+    Edited,
     Ended,
     Renamed,
+    Reordered,
     Started,
     StatusChanged,
     VisibilityChanged,
@@ -23,7 +25,7 @@ from doomclock.domain.kernel.state import Countdown, TablePart, TableState
 from doomclock.domain.kernel.values import Visibility
 
 SECRECY: dict[Visibility, int] = {"public": 0, "veiled": 1, "hidden": 2}
-PUBLIC_PARTS = tuple(rules.part for rules in RULES if marked(rules.part, "public"))
+PUBLIC_PARTS = tuple(each.part for each in TABLE_MECHANICS if marked(each.part, "public"))
 
 # What the audience is told in place of an event that would betray a countdown's kind. None is ever in the log.
 
@@ -44,8 +46,11 @@ StandIn = Appeared | Vanished | ChangedBehindTheVeil
 
 
 class Veiled(Struct, frozen=True):
+    """All that the audience has of a veiled countdown."""
+
     name: str
     status: str
+    pinned: bool
 
 
 class Happening(Struct, frozen=True):
@@ -75,7 +80,22 @@ def happenings(table: TableState, events: Events, by: str | None) -> Iterator[Ha
         yield Happening(event, by, table)
 
 
+def departures(table: TableState, events: Events) -> list[Countdown]:
+    """The countdowns that the events take off the board, each as it was when it left."""
+    if not any(type(event) is Cleared for event in events):
+        return []
+    each_event = happenings(table, events, None)
+    return [each.before.countdowns[each.event.name] for each in each_event if isinstance(each.event, Cleared)]
+
+
+def shown_more(before: TableState, after: TableState) -> list[Countdown]:
+    """The countdowns that are on both boards, and less secret on the second."""
+    was = {each.origin: SECRECY[each.visibility] for each in before.countdowns.values()}
+    return [each for each in after.countdowns.values() if SECRECY[each.visibility] < was.get(each.origin, 0)]
+
+
 def disclosures(table: TableState, events: Events, by: str | None) -> Iterator[Disclosure]:
+    """What the audience gets of one record's events."""
     return filter(None, map(disclose, happenings(table, events, by)))
 
 
@@ -107,6 +127,10 @@ def _of_countdown(event: CountdownEvent, table: TableState) -> Event | None:
             return Vanished(event.name)
         case StatusChanged() if visibility == "veiled":
             return ChangedBehindTheVeil(event.name, event.status)
+        case Edited() if visibility == "veiled":
+            return None if event.pinned is UNSET else Edited(event.name, pinned=event.pinned)
+        case Reordered():
+            return _as_marked(event, table)
     return _as_marked(event, table) if visibility == "public" or isinstance(event, Renamed) else None
 
 
@@ -116,8 +140,8 @@ def _as_marked(event: Event, table: TableState) -> Event | None:
 
 @cache
 def can_air(event: type[Event]) -> bool:
-    """A countdown's name is public, but an event that has nothing else to tell is not."""
-    return marked(event, "public") not in ((), marked(CountdownEvent, "public"))
+    """A countdown's name is public, but an event that has nothing else to tell is not, unless it moves the plate."""
+    return event is Reordered or marked(event, "public") not in ((), marked(CountdownEvent, "public"))
 
 
 def in_view(table: TableState) -> tuple[list[Countdown | Veiled], list[TablePart]]:
@@ -127,7 +151,11 @@ def in_view(table: TableState) -> tuple[list[Countdown | Veiled], list[TablePart
 
 
 def in_public(countdown: Countdown) -> Countdown | Veiled:
-    return redacted(countdown) if countdown.visibility == "public" else Veiled(countdown.name, countdown.status)
+    return (
+        redacted(countdown)
+        if countdown.visibility == "public"
+        else Veiled(countdown.name, countdown.status, countdown.pinned)
+    )
 
 
 def as_seen(table: TableState) -> TableState:

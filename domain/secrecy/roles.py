@@ -9,10 +9,10 @@ from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 
 _RANKS: dict[Role, int] = {role: rank for rank, role in enumerate(get_args(Role))}
-_MAY: dict[str, str] = {
+_MAY: dict[Role, str] = {
     "viewer": "A viewer can only watch.",
     "button": "This seat can press its own buttons, and nothing else.",
-    "player": "A player can activate a trait, add dice, play their own cards, and use, tick or roll what they own.",
+    "player": "A player can activate a trait, add dice, play their own cards, and move what they own.",
     "crew": "The crew can move public countdowns and the pools, let time pass and make public notes.",
 }
 

@@ -1,13 +1,14 @@
 """Commands about the log itself. Each is appended like any other, and nothing earlier is ever rewritten."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from doomclock.domain.kernel.messages import Command, Event
 from doomclock.domain.kernel.values import SparseLine
 
 REMEMBERED_IDS = 10_000  # A retry is recognised among so many commands.
+MAX_UNDOS = 100
 
 Written = dict[str, Any]
 """A command as JSON, where an event or a state holds one."""
@@ -16,14 +17,20 @@ Written = dict[str, Any]
 
 
 class Travel(Command, frozen=True):
-    """Points at an earlier state, and restores it."""
+    """A command that points at an earlier state, and restores it."""
 
 
 class Undo(Travel, frozen=True, tag="undo"):
-    """Take back the last command still in force. Rolling again shows the same dice.
+    """Take back the last command still in force, or the last several at once. Rolling again shows the same dice.
 
     Example: undo
     """
+
+    steps: Annotated[int, Meta(ge=1, le=MAX_UNDOS, extra={"limit": True})] | UnsetType = UNSET
+
+    @property
+    def count(self) -> int:
+        return self.steps or 1
 
 
 class Redo(Travel, frozen=True, tag="redo"):
@@ -33,17 +40,26 @@ class Redo(Travel, frozen=True, tag="redo"):
     """
 
 
-class Rewind(Travel, frozen=True, tag="rewind"):
+class Rewind(Travel, frozen=True, omit_defaults=True, tag="rewind"):
     """Restore the table as it was just after a record, even an undone one. `rewind 0` is the empty table.
+
+    If that would show more of a hidden or veiled countdown, it is refused unless `reveal` is added.
 
     Example: rewind 12
     """
 
     seq: Annotated[int, Meta(ge=0)]
+    reveal: bool = False
+
+
+class Restore(Command, frozen=True, tag="restore"):
+    """Marks the place where a backup was restored. Only the service sends it."""
+
+    typed: ClassVar[bool] = False
 
 
 class Amendment(Command, frozen=True):
-    """Changes one command in force, and has every later one decided again."""
+    """A command that changes an earlier one in force, and has every later one decided again."""
 
     seq: Annotated[int, Meta(ge=1)]
     drop: bool = False
@@ -73,13 +89,13 @@ HistoryCommand = Undo | Redo | Rewind | Amend | Strike
 
 
 class Correction(Event, frozen=True):
-    """Changes which events are in force. It is always alone in its record."""
+    """An event that changes which others are in force. It is always alone in its record."""
 
     record: int
 
 
 class Travelled(Correction, frozen=True):
-    pass
+    """The event of an undo, a redo or a rewind."""
 
 
 class Undone(Travelled, frozen=True, tag="undone"):
@@ -95,6 +111,8 @@ class Rewound(Travelled, frozen=True, tag="rewound"):
 
 
 class Dropped(Struct, frozen=True, gc=False):
+    """A later command that an amendment left out, since it was no longer legal."""
+
     seq: int
     command: Written
 

@@ -14,7 +14,7 @@ def pools(table: TableState) -> dict[str, int]:
 
 
 class Ledger:
-    """Shown the moments in force. `end` is read off the board, so a line that does not add up shows."""
+    """Given the transitions in force. `end` is read off the board, so a line that does not add up shows."""
 
     def __init__(self) -> None:
         self._columns: defaultdict[str, Counter[str]] = defaultdict(Counter)

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 from msgspec import to_builtins
 
 from doomclock.domain.kernel.messages import Event
-from doomclock.domain.log.rebase import Branch
+from doomclock.domain.log.branch import Branch
 from doomclock.projections.audit.ledger import Ledger
 from doomclock.projections.audit.rolls import Rerolls, UndoneRoll, rolls, rolls_taken_out
 from doomclock.projections.audit.spread import Tally
@@ -20,7 +20,7 @@ Finding = tuple[Section, dict[str, Any]]
 
 
 class Report:
-    """Shown every moment of a log, it reports on those `within` a range of records."""
+    """Given every transition of a log, it reports on those `within` a range of records."""
 
     def __init__(self, within: range, undone: Callable[[int], bool]) -> None:
         self.ledger = Ledger()
@@ -30,7 +30,7 @@ class Report:
         self._rerolls = Rerolls(undone)
 
     def see(self, transition: Transition) -> Iterator[Finding]:
-        """Each moment as it happened."""
+        """Each record as it happened."""
         record = transition.record
         yield from self._of_this_night(self._rerolls.see(record))
         if record.seq not in self._within:
@@ -82,4 +82,5 @@ def _overrides(transition: Transition, events: Iterable[Event], undone: bool) ->
 
 def _entry(transition: Transition) -> dict[str, Any]:
     record = transition.record
-    return {"seq": record.seq, "at": record.at, "by": record.by, "text": gm.text(transition)}
+    entry = {"seq": record.seq, "at": record.at, "by": record.by, "text": gm.text(transition)}
+    return {**entry, "clock": True} if record.clock else entry

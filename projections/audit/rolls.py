@@ -12,7 +12,7 @@ from msgspec import Struct
 from doomclock.domain.kernel.countdown import CountdownEvent
 from doomclock.domain.kernel.messages import Event
 from doomclock.domain.kernel.values import name_key
-from doomclock.domain.log.rebase import Branch
+from doomclock.domain.log.branch import Branch
 from doomclock.domain.log.record import Record, Revision
 
 
@@ -51,7 +51,7 @@ def rolls(record: Record) -> Iterator[Roll]:
 def rolls_taken_out(story: Branch, revisions: tuple[Revision, ...]) -> Iterator[Roll]:
     """The rolls that were in force before an amendment, and are not after it. One that gained or lost a die is kept."""
     revised = {revision.seq: revision for revision in revisions}
-    for stored, mended in (told for told in story.commands if told.stored.seq in revised):
+    for stored, mended, _ in (each for each in story.commands if each.stored.seq in revised):
         kept = list(rolls(stored.as_revised(revised[stored.seq])))
         for roll in rolls(mended):
             alike = [each for each in kept if _same_dice(roll, each)]

@@ -10,8 +10,10 @@ from msgspec.structs import replace
 from doomclock.domain.kernel.fields import same_outcome
 from doomclock.domain.kernel.messages import Command, Event, Events, Request
 from doomclock.domain.kernel.values import listed
-from doomclock.domain.log.decider import Loaded, RecordMetadata, draws_secret, next_record
+from doomclock.domain.log import clock
+from doomclock.domain.log.decider import RecordMetadata, draws_secret
 from doomclock.domain.log.record import Record, Revision, encode, opening
+from doomclock.domain.shared.corrections import Restore
 from doomclock.projections.boards import public
 from doomclock.projections.transition import Transition
 
@@ -20,32 +22,42 @@ _SECRET = re.compile("[0-9a-f]{64}")
 
 def opens_a_table(record: Record) -> bool:
     due = opening(record.id, record.at, record.secret or "")
-    same = ("base", "version", "by", "command", "events", "redo", "principal", "revisions")
+    same = ("base", "version", "by", "command", "events", "redo", "principal", "revisions", "since")
     return _has_secret(record) and all(getattr(record, field) == getattr(due, field) for field in same)
 
 
-def objections(transition: Transition, command: Command, past: Loaded) -> Iterator[str]:
-    """What is wrong with a record, each as the end of a sentence that begins with its number.
-
-    Raises `Refused` if its command would have been.
-    """
-    record = transition.record
+def request_of(record: Record, command: Command) -> tuple[Request, RecordMetadata]:
+    """The inputs from which a record was decided."""
     by = record.revisions[0].by or None if record.revisions else record.by
-    due, _ = next_record(
-        past, Request(command, by=by), record.principal, RecordMetadata(record.id, record.at, record.secret)
-    )
-    if replace(due, prev=record.prev) == record:  # The link is the chain's to check.
-        yield from wrong_secret(record, command)
+    return Request(command, by=by), RecordMetadata(record.id, record.at, record.secret)
+
+
+def objections(transition: Transition, command: Command, previous: Record, due: Record) -> Iterator[str]:
+    """How a record differs from the one that is `due`, each as the end of a sentence that begins with its number."""
+    record = transition.record
+    yield from wrong_secret(record, command)
+    if replace(due, prev=record.prev, rules=record.rules, revised=record.revised) == record:  # Those are checked apart.
         return
     if difference := _difference(record.events, due.events) or _differently_revised(record.revisions, due.revisions):
         yield f"does not follow from its command, `{command.verb()}`: {difference}"
         return
     yield from misplaced(record, due.base, due.redo)
-    if (record.by, record.seat, record.role) != (due.by, due.seat, due.role):
+    if (record.by, record.seat, record.role, record.clock) != (due.by, due.seat, due.role, due.clock):
         yield "does not say who played it as the service would"
-    yield from wrong_secret(record, command)
-    if record.version != due.version and not _unannounced(transition, past.last.record):
+    if record.since != due.since:
+        yield f"has {_json(record.since)} as its `since`, where {_json(due.since)} is due"
+    if record.version != due.version and not _unannounced(transition, previous):
         yield f"has the public version {record.version}, where {due.version} is due"
+
+
+def out_of_time(transition: Transition, command: Command, previous: Record) -> Iterator[str]:
+    """The clock must have recorded what fell due, in order, and nothing else."""
+    record = transition.record
+    elapse = clock.overdue(previous, transition.before, record.at)
+    if record.clock and command != elapse:
+        yield "is the clock's, but is not the next thing that was due"
+    elif elapse and not (record.clock or isinstance(command, Restore)):
+        yield f'comes after "{elapse.name}" fell due, and the clock has not recorded that'
 
 
 def misplaced(record: Record, base: int, redo: int | None = None) -> Iterator[str]:

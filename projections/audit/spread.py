@@ -30,7 +30,7 @@ class Spread(Struct, frozen=True):
 
 
 class Tally:
-    """Shown the rolls in force: one that is undone and rolled again would count the same dice twice."""
+    """Given the rolls in force: one that is undone and rolled again would count the same dice twice."""
 
     def __init__(self) -> None:
         self._fell: defaultdict[tuple[str, str], Counter[int]] = defaultdict(Counter)

@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from doomclock.domain.kernel.refusal import Code, Refused
-from doomclock.domain.log.record import digest
+from doomclock.domain.log.record import Record, digest
 from doomclock.domain.shared.night import SessionEnded
 from doomclock.projections.boards import gm, public
 from doomclock.projections.boards.board import Board
@@ -12,7 +12,7 @@ from doomclock.projections.transition import Transition
 
 
 class Accepted(TypedDict):
-    """The GM gets `seq` and `id`, and a seat that sees no secrets gets `version`."""
+    """The GM gets `seq` and `id`, and a seat that sees no secrets gets `version`. A `notice` is for the sender."""
 
     ok: Literal[True]
     seq: NotRequired[int]
@@ -22,6 +22,7 @@ class Accepted(TypedDict):
     events: list[EventJson]
     board: Board
     head: NotRequired[str]
+    notice: NotRequired[str]
 
 
 class Error(TypedDict):
@@ -55,6 +56,14 @@ def accepted(transition: Transition, board: Board, line: bytes) -> Accepted:
 def accepted_in_public(transition: Transition, board: Board) -> Accepted:
     events = public.events(transition)
     return Accepted(ok=True, version=transition.record.version, text=joined(events), events=events, board=board)
+
+
+def accepted_unshown(record: Record, table: str, *, in_public: bool) -> Accepted:
+    """For a command that was recorded, though a view then failed on it. Its board is empty, and has no position."""
+    text = "The command was recorded, but a fault in doomclock keeps its result from being shown."
+    reply = Accepted(ok=True, text=text, events=[], board=Board(table=table, countdowns=[]))
+    reply.update({"version": record.version} if in_public else {"seq": record.seq, "id": record.id})
+    return reply
 
 
 def refused(refusal: Refused) -> Refusal:

@@ -14,7 +14,7 @@ def line(transition: Transition, undone: bool = False, revision: Revision | None
     counts as `undone` too.
     """
     record, events = transition.record, gm.events(transition)
-    told = {
+    shown = {
         "seq": record.seq,
         "id": record.id,
         "at": record.at,
@@ -26,18 +26,24 @@ def line(transition: Transition, undone: bool = False, revision: Revision | None
         "undone": undone,
     }
     if record.seat:
-        told["seat"] = record.seat
+        shown.update(seat=record.seat, role=record.role)
+    if record.clock:
+        shown["clock"] = True
     if revision and not revision.events:
-        told["struck"] = True
+        shown["struck"] = True
     elif revision:
         mended = record.as_revised(revision)
-        told["amended"] = mended.by != record.by or command_of(mended) != command_of(record)
-        told["now"] = {"command": written(mended.command), "by": mended.by, "text": gm.retold(mended.events, mended.by)}
-    return told
+        shown["amended"] = mended.by != record.by or command_of(mended) != command_of(record)
+        shown["now"] = {
+            "command": written(mended.command),
+            "by": mended.by,
+            "text": gm.retold(mended.events, mended.by),
+        }
+    return shown
 
 
 class InForce:
-    """Shown records newest first, says which are undone: those off the chain of bases, and those taken out of it.
+    """Given records newest first, it says which are undone: those off the chain of bases, and those taken out of it.
 
     `revisions` are what the amendments in force have made of each record so far.
     """

@@ -6,6 +6,7 @@ import pytest
 
 from doomclock import Refused
 from doomclock.adapters.application import idempotency, snapshots
+from doomclock.adapters.application.ports import Conflict
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.reply import reply_to
@@ -161,7 +162,7 @@ def test_opening_undoing_and_looking_back_read_a_few_blocks_at_any_age():
             lambda s: s.queries.board("main"),
             lambda s: s.queries.board("main", at=1500),
             lambda s: reply_to(s, "main", "undo", GM),
-            lambda s: reply_to(s, "main", "rewind 700", GM),
+            lambda s: reply_to(s, "main", "rewind 700 reveal", GM),
         ):
             await use(Service(store := Counting(service.store)))
             read.append(store.records)
@@ -217,8 +218,10 @@ def test_a_command_whose_reply_would_not_fit_a_nats_message_is_refused():
 @pytest.mark.parametrize(("losses", "outcome"), [(3, None), (1000, "unavailable")])
 def test_losing_to_a_writer_that_has_not_finished_is_waited_out_but_not_for_ever(losses, outcome):
     class Contested(Counting):
-        async def append(self, *arguments):
-            return next(attempts) >= losses and await self.store.append(*arguments)
+        async def append(self, *arguments, **options):
+            if next(attempts) < losses:
+                raise Conflict
+            await self.store.append(*arguments, **options)
 
     attempts = count()
     reply = with_service(lambda service: reply_to(Service(Contested(service.store)), "main", "note x", GM))

@@ -9,8 +9,9 @@ import pytest
 import doomclock
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.log import amendment
-from tests.support.logs import audit, forged, recap
+from tests.support.logs import audit, forged
 from tests.support.processes import cli, cli_json
+from tests.support.stories import recap
 
 BRIDGE = ("scene Bridge d8", "test Bridge failure by=Ash", "clock Alarm 4", "tick Alarm", "test Bridge success")
 
@@ -176,8 +177,8 @@ def test_an_amendment_never_shows_more_of_a_secret(table_after, mending):
 
 def test_a_prepared_start_that_is_respelt_stays_as_secret_as_it_was(table_after):
     table = table_after("prepare P clock Trator 8 hidden", "begin P", "tick Trator")
-    assert table.refusal("amend 1 prepare P clock Traitor 8").code == "conflict"
-    table.do("amend 1 prepare P clock Traitor 8 hidden")
+    assert table.refusal("amend 1 prepare P clock Traitor 8 veiled").code == "conflict"
+    table.do("amend 1 prepare P clock Traitor 8")
     assert (table.shown("Traitor")["ticks"], table.aired()) == (1, [])
 
 

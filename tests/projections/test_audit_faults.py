@@ -162,8 +162,8 @@ def test_a_log_that_has_lost_its_start_is_found():
         (11, {"version": 11}, "public version 11, where 10 is due"),
         (12, {"events": [{"type": "halted", "name": "Nobody"}]}, "cannot be replayed"),
         (14, {"command": {"do": "rewind", "seq": 99}}, "no record 99"),
-        (15, {"rules": 2}, "newer doomclock"),
-        (15, {"revised": {"clock": 2}}, "newer doomclock"),
+        (15, {"rules": 3}, "newer doomclock"),
+        (15, {"revised": {"clock": 99}}, "newer doomclock"),
         (0, {"rules": 0}, "never existed"),
         (7, {"rules": 0}, "never existed"),
         (7, {"rules": -7}, "never existed"),
@@ -216,16 +216,24 @@ def test_only_the_records_of_a_corrected_mechanic_are_not_decided_again(pools_co
 
     found = audit(forged(game(), under_older_rules))
     assert found.faults == []
-    assert [(run.first, run.last, run.rules) for run in found.undecided] == [(11, 12, 1)]
+    assert [(run.first, run.last, run.rules) for run in found.undecided] == [(11, 11, 1)]
     assert "Record 7 does not follow" in messages(
         forged(game(), lambda records: records[7]["command"].update(points=1))
     )
 
 
-def test_a_table_never_goes_back_to_older_rules(pools_corrected):
+def test_a_table_that_has_reached_newer_rules_cannot_plead_older_ones(pools_corrected):
+    def by_an_older_release(records):
+        del records[2]["revised"]
+
+    def with_a_die_more(records):
+        by_an_older_release(records)
+        records[2]["events"][0]["dice"] = 3
+
     lines = played(["note a", "pool Fuse 2", "note b"])
-    assert (audit(lines).faults, audit(lines).undecided) == ([], [])
-    assert "Record 2 goes back from 'pool' rules 2 to 1" in messages(forged(lines, lambda log: log[2].pop("revised")))
+    honest = audit(forged(lines, by_an_older_release))
+    assert (honest.faults, honest.undecided) == ([], [])
+    assert "Record 2 does not follow" in messages(forged(lines, with_a_die_more))
 
 
 def test_an_id_is_not_used_twice():

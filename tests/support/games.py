@@ -9,6 +9,7 @@ from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.subscription import Change
 from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from doomclock.domain.kernel.principal import GM
 
@@ -28,7 +29,7 @@ def with_service(work, path=None, seed=0):
     """The result of `await work(service)`. With no path the store is in memory."""
 
     async def run():
-        store = await SqliteStore.open(path)
+        store = await SqliteStore.open(path) if path else MemoryStore()
         try:
             return await work(seeded_service(store, seed))
         finally:
@@ -64,7 +65,7 @@ def random_lines(seed, how_many, history=True):
     yield from ("cohort Ash Brin Cato", "scenario start", "event start", "fear start 3")
     for _ in range(how_many):
         if history and chance.random() < 0.08:
-            yield chance.choice(["undo", "undo", "undo", "redo", f"rewind {chance.randrange(4, 40)}"])
+            yield chance.choice(["undo", "undo", "undo", "redo", f"rewind {chance.randrange(4, 40)} reveal"])
         else:
             yield _random_line(chance)
 

@@ -1,15 +1,13 @@
 """Logs as lists of lines: played, saved, audited, exported and forged."""
 
 import asyncio
-import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-from doomclock.adapters.application.history import History
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.outbound.archive.auditor import audited
-from doomclock.adapters.outbound.exports.formats import Order, write_recap
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.log.record import digest, encode
@@ -25,7 +23,7 @@ def played(commands, seed=0, seconds_apart=20, path=None, strict=True):
     """The log of some commands. One given as (player, line) comes from that player's seat."""
 
     async def run():
-        store = await SqliteStore.open(path)
+        store = await SqliteStore.open(path) if path else MemoryStore()
         service = seeded_service(store, seed, seconds_apart)
         for command in commands:
             player, line = command if isinstance(command, tuple) else (None, command)
@@ -57,20 +55,6 @@ def audit(lines, head=None, night=None):
                 ledger=done.report.ledger.lines(),
                 dice=done.report.tally.spreads(),
             )
-
-    return _wait(run())
-
-
-def recap(lines, format, **order):
-    async def run():
-        store, out = await SqliteStore.open(None), io.BytesIO()
-        await store.append("main", 0, lines)
-        history = await History.of(store, "main")
-        try:
-            await write_recap(Order(format, **order), history, out)
-        finally:
-            await store.close()
-        return out.getvalue().decode()
 
     return _wait(run())
 

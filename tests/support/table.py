@@ -9,7 +9,7 @@ from doomclock.adapters.application.subscription import Change
 from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.inbound.language.spelling import spell
-from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.log.record import encode
 from tests.support.games import seeded_service
@@ -26,7 +26,7 @@ class PlayedTable:
     def __init__(self, *lines, seed=0):
         self._runner = asyncio.Runner()
         self.run = self._runner.run
-        self.store = self.run(SqliteStore.open(None))
+        self.store = MemoryStore()
         self.service = seeded_service(self.store, seed)
         self.do(*lines)
 

@@ -1,21 +1,26 @@
 """Runs the audit. The log is copied to a scratch store first, so that no snapshot of its own store is believed."""
 
-import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from doomclock.adapters.application.deciding import decide
 from doomclock.adapters.application.history import History
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.repository import Repository
 from doomclock.adapters.application.table_log import TableLog
 from doomclock.adapters.outbound.archive.logfile import NotALog
 from doomclock.adapters.outbound.archive.scratch import Scratch, Spool
 from doomclock.adapters.outbound.archive.source import PAGE, Page, Progress, quietly
 from doomclock.adapters.outbound.archive.span import Span, Wanted, survey
+from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import MAX_DICE
-from doomclock.domain.log.rebase import Branch
+from doomclock.domain.log import validation
+from doomclock.domain.log.decider import Loaded
 from doomclock.domain.log.record import Entry, Record, UnreadableRecord, command_of
+from doomclock.domain.log.restoration import restored_record
+from doomclock.domain.shared.corrections import Restore
 from doomclock.projections.audit import rulings, values
 from doomclock.projections.audit.chain import Chain, Fault
 from doomclock.projections.audit.report import SECTIONS, Finding, Report, Section
@@ -27,7 +32,7 @@ MAX_FAULTS = 100
 
 @dataclass
 class Undecided:
-    """A run of records made under older rules."""
+    """A run of records that today's rules would decide otherwise, and that were made under older ones."""
 
     first: int
     last: int
@@ -47,6 +52,8 @@ class Audit:
         self.replayed = 0
         self._amended = False
         self._ids = values.Ids()
+        self._editions = values.Editions()
+        self._repository = Repository(self.history)
         self.undecided: list[Undecided] = []
         self.span = Span(range(0), bytearray())
         self.report: Report | None = None
@@ -58,7 +65,7 @@ class Audit:
         return max(self.chain.lines - 1, 0)
 
     async def copy(self, pages: AsyncIterator[Page]) -> None:
-        chain = self.chain
+        chain, pacer = self.chain, Pacer()
         try:
             async for page in pages:
                 copied = chain.sound
@@ -66,8 +73,9 @@ class Audit:
                     if fault := chain.add(line, number):
                         self._find(fault)
                 sound = [line for _, line in page[: chain.sound - copied]]
-                await self.scratch.append(self.history.log.table, copied, sound)
-                await asyncio.sleep(0)  # Lets Ctrl-C in.
+                if sound:
+                    await self.scratch.append(self.history.log.table, copied, sound)
+                await pacer.pause()
         except NotALog as refusal:
             self._find(Fault(chain.lines, "unreadable", refusal.message))
         for fault in chain.close():
@@ -75,9 +83,12 @@ class Audit:
         await self.history.log.refresh()
 
     async def open_report(self, night: Wanted, progress: Progress) -> None:
-        self.span = whole = await survey(self.history, None, progress)
+        self.span = whole = Span(range(1, self.history.log.seq + 1), bytearray())
         try:
+            self.span = whole = await survey(self.history, None, progress)
             self.span = await survey(self.history, night) if night else whole
+        except UnreadableRecord:
+            pass  # Deciding again will come to the same damage, and name it.
         except Refused:
             if not self.faults:  # Else the night may lie past the damage, which is the greater news.
                 raise
@@ -88,7 +99,7 @@ class Audit:
         if not history.log.latest:
             return
         previous = await history.log.record(0)
-        self._object(previous, [*values.bad_values(previous), *values.bad_rules(previous, previous)])
+        self._object(previous, [*validation.faults(previous), *self._editions.faults(previous)])
         if not rulings.opens_a_table(previous):
             self._find(Fault(0, "ruling", "Record 0 should hold a secret for the dice, and no command or event."))
         try:
@@ -98,7 +109,6 @@ class Audit:
                 self.replayed = previous.seq
                 if not previous.seq % PAGE:
                     progress("Auditing", previous.seq, history.log.seq)
-                    await asyncio.sleep(0)
         except (Refused, ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
             if type(error) is Refused and error.code == "unavailable":  # The disk's fault, not the log's.
                 raise
@@ -114,31 +124,45 @@ class Audit:
 
     async def _judge(self, transition: Transition, previous: Record) -> None:
         record = transition.record
-        objections = [*values.bad_values(record), *values.bad_rules(record, previous), *self._ids.repeated(record)]
+        objections = [*validation.faults(record), *self._editions.faults(record), *self._ids.repeated(record)]
         self._amended |= bool(record.revisions)
-        older = {} if record.travels else values.older_rules(transition)
+        vouched = False
         try:
             command = command_of(record)
-            if older:
-                objections += (*rulings.misplaced(record, previous.tip), *rulings.wrong_secret(record, command))
-                self._not_decided_again(record, min(older.values()))
-            elif not objections:
-                last = Entry(previous, b"")  # Its bytes make only the link, which has been checked.
-                past = await Repository(self.history.states).past(last, transition.before, command)
-                objections += rulings.objections(transition, command, past)
-                if self.report and isinstance(past.earlier, Branch) and not objections:
-                    self._keep(self.report.see_amendment(transition, past.earlier))
+            objections += rulings.out_of_time(transition, command, previous)
+            if not objections:
+                objections = await self._decide(transition, command, previous)
+                vouched = not objections
+                if objections and (edition := self._editions.excuse(transition)):
+                    objections = [*rulings.misplaced(record, previous.tip), *rulings.wrong_secret(record, command)]
+                    self._not_decided_again(record, edition)
         except UnreadableRecord as unknown:
             objections.append(unknown.message.removeprefix(f"Record {record.seq} ").removesuffix("."))
-        except Refused as refusal:
-            if refusal.code == "unavailable":  # The disk's fault, not the log's.
-                raise
-            objections.append(f"holds a command that would have been refused: {refusal.message.removesuffix('.')}")
         self._object(record, objections)
-        if objections or older:
+        if not vouched:
             _try_out(transition)
         if self.report:
             self._keep(self.report.see(transition))
+        if self.report and record.amendment and not objections:
+            amended = await self.history.states.branch(previous.tip, record.amendment.record)
+            self._keep(self.report.see_amendment(transition, amended))
+
+    async def _decide(self, transition: Transition, command: Command, previous: Record) -> list[str]:
+        """Take the command through the service's own write path, and say how the record differs."""
+        record = transition.record
+        loaded = Loaded(Entry(previous, b""), transition.before)  # Its bytes make only the link, which is checked.
+        request, metadata = rulings.request_of(record, command)
+        try:
+            if isinstance(command, Restore):
+                due = restored_record(loaded.last, record.id, record.at)
+            else:
+                loaded = await self._repository.with_history(loaded, command)
+                due, _ = await decide(loaded, request, record.principal, metadata)
+        except Refused as refusal:
+            if refusal.code == "unavailable":  # The disk's fault, or damage.
+                raise
+            return [f"holds a command that would have been refused: {refusal.message.removesuffix('.')}"]
+        return list(rulings.objections(transition, command, previous, due))
 
     def _not_decided_again(self, record: Record, rules: int) -> None:
         run = self.undecided[-1] if self.undecided else None

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from typing import NamedTuple
 
 from doomclock.adapters.application.history import History
-from doomclock.adapters.application.ports import Store
+from doomclock.adapters.application.ports import Conflict, Store
 from doomclock.adapters.outbound.archive import source
 from doomclock.adapters.outbound.archive.auditor import Audit
 from doomclock.adapters.outbound.archive.source import PAGE, Page, Progress, quietly
@@ -46,8 +46,11 @@ async def bring_in(audit: Audit, store: Store, table: str, progress: Progress = 
 
     if added:
         await _leave_snapshots(audit.scratch, store, table, progress)
-        if not await store.extend(table, held, rest):
-            raise Refused("conflict", f'Someone else wrote to "{table}" during the import. Look at it, and try again.')
+        try:
+            await store.extend(table, held, rest)
+        except Conflict:
+            cause = f'Someone else wrote to "{table}" during the import.'
+            raise Refused("conflict", f"{cause} Look at it, and try again.") from None
     return Imported(audit.records, added, audit.chain.head)
 
 

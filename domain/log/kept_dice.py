@@ -1,0 +1,85 @@
+"""A rule of amendments: no die that has been shown changes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from doomclock.domain.aggregate.table import evolve
+from doomclock.domain.kernel.countdown import Cleared, CountdownEvent, Renamed, Started
+from doomclock.domain.kernel.dice import AT_THE_START, Dice, Rolling, Throw
+from doomclock.domain.kernel.messages import Event
+from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.domain.log.branch import Branch, RecordInForce
+from doomclock.domain.log.record import Record
+
+
+class KeptDice:
+    """Gives each record that is decided again the rolls that it has made, for the same countdowns in the same order."""
+
+    def __init__(self, rolling: Rolling) -> None:
+        self._rolling = rolling
+        self._in_force: dict[int, set[int]] = defaultdict(set)  # By origin, the `nth` of each roll in the branch.
+        self._highest: dict[int, int] = {}
+
+    def survey(self, branch: Branch) -> Iterator[None]:
+        """Find the rolls in force, so that a new one takes none of their numbers. It yields after each record."""
+        table = branch.table
+        for command in branch.commands:
+            for _, origin, throw in _throws(table, command.mended):
+                self._in_force[origin].add(throw.nth or 0)
+            for event in command.mended.events:
+                if isinstance(event, Started | Renamed | Cleared):  # Only which name has which origin matters here.
+                    table = evolve(table, event)
+            yield
+        self._highest = {origin: max(nths) for origin, nths in self._in_force.items()}
+
+    def for_record(
+        self, command: RecordInForce, old: TableState, new: TableState, counterparts: Mapping[str, str]
+    ) -> Dice:
+        """`old` and `new` are the tables just before it."""
+        kept: dict[tuple[int, int | None], Throw] = {}
+        rolls = {each.origin: each.rolls for each in new.countdowns.values()}
+
+        def keep(origin: int, throw: Throw) -> None:
+            kept[origin, rolls.setdefault(origin, 0)] = throw
+            rolls[origin] += 1
+
+        for name, origin, throw in _throws(old, command.mended):
+            was, now = old.countdowns.get(name), new.countdowns.get(counterparts.get(name, ""))
+            if throw.nth == AT_THE_START:
+                kept[origin, None] = throw
+            else:  # A set piece that is set off sooner gives its countdown another origin.
+                keep(now.origin if was and now and was.origin == origin else origin, throw)
+        if command.revisions:
+            former, old_names = _former_rolls(command), {now: was for was, now in counterparts.items()}
+            for name, countdown in new.countdowns.items():
+                for nth in self._to_restore(countdown, old_names.get(name, name), former):
+                    keep(countdown.origin, Throw((), None, nth))  # The secret gives the same faces again.
+        return Dice(self._rolling.secret(new), command.stored.base, kept, self._highest)
+
+    def _to_restore(self, countdown: Countdown, name: str, former: set[tuple[str, int]]) -> list[int]:
+        """The rolls that a record made for a countdown before an amendment took them out, unless another has them."""
+        in_force = self._in_force.get(countdown.origin, set())
+        gaps_up_to = max(countdown.highest_nth, self._highest.get(countdown.origin, 0))
+        used_up_to = countdown.highest_nth if countdown.rolls == countdown.highest_nth else 0
+        vacant = {(called, nth) for called, nth in former if nth > used_up_to and nth not in in_force}
+        # Under another name, a roll is known by the gap that it left in this countdown's numbers.
+        own = {nth for called, nth in vacant if called == name} or {nth for _, nth in vacant if nth < gaps_up_to}
+        return sorted(own)
+
+
+def _throws(table: TableState, record: Record) -> Iterator[tuple[str, int, Throw]]:
+    """The service's rolls in a record, each with its countdown's name and origin."""
+    for event in record.events:
+        if isinstance(event, Started | Renamed | Cleared):
+            table = evolve(table, event)
+        if isinstance(event, CountdownEvent) and (cast := event.cast()) and not cast.physical:
+            yield event.name, table.countdowns[event.name].origin, cast.throw
+
+
+def _former_rolls(command: RecordInForce) -> set[tuple[str, int]]:
+    """The name and the `nth` of every roll that the service has made in any version of a record."""
+    revised = (event for revision in command.revisions for event in revision.events if isinstance(event, Event))
+    casts = (
+        (each.name, each.cast()) for each in (*command.stored.events, *revised) if isinstance(each, CountdownEvent)
+    )
+    return {(name, cast.throw.nth) for name, cast in casts if cast and cast.throw.nth}
