@@ -17,6 +17,7 @@ from doomclock.adapters.application.broadcast import Broadcast
 from doomclock.adapters.application.deadlines import TIMEOUT, Deadlines
 from doomclock.adapters.application.handler import now
 from doomclock.adapters.application.ports import Store
+from doomclock.adapters.application.scheduler import Scheduler
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.share_address import ShareAddress
 from doomclock.adapters.application.token_bucket import TokenBucket
@@ -121,6 +122,8 @@ async def host(store: Store, settings: ServeOptions, clock: Callable[[], datetim
         hosted.start(stack, await broadcast.start())
         if settings.text_dir:
             await _write_text_files(stack, broadcast, settings.table, settings.text_dir)
+        if clock is now:  # A replay shows the endings that its log has, and makes none.
+            hosted.start(stack, Scheduler(hosted.service).run())
         await _join_nats(stack, hosted, broadcast, settings)
 
         credentials = Credentials(store, hosted.token)
