@@ -49,5 +49,5 @@ def _check(request: Request, asked: dict[str, str]) -> None:
 ROUTES = [
     Route("/api/tables/{table}/render", start, methods=["POST"]),
     Route("/api/tables/{table}/render", status),
-    Route("/api/tables/{table}/render", cancel, methods=["DELETE"]),
+    Route("/api/tables/{table}/render/cancel", cancel, methods=["POST"]),
 ]
