@@ -84,7 +84,9 @@ async def replay(
             if speed and not await keys.go_on():
                 return None
         if common.as_json and not (speed or served):
-            return await screen.close(history, await _fold(history, records, bar))
+            if not file:  # A file has been read through already.
+                await _read_through(history, records, bar)
+            return await screen.close(history, records.stop - 1)
         pace = Pace(speed, max_pause) if speed else None
         if await _play(history, records, screen, pace, keys, served) and served:
             say("That is the end. The last board stays up until Ctrl-C.", err=True)
@@ -92,14 +94,13 @@ async def replay(
     return None
 
 
-async def _fold(history: History, records: range, bar: Bar) -> int:
+async def _read_through(history: History, records: range, bar: Bar) -> None:
     """Read every record, so that one that is damaged or too new is refused and not passed over."""
     async for transition in history.replay(records.start, records.stop - 1):
         if not transition.record.seq % PAGE:
             bar("Replaying", transition.record.seq - records.start, len(records))
             await asyncio.sleep(0)  # Lets Ctrl-C in.
     bar.clear()
-    return records.stop - 1
 
 
 async def _play(
@@ -149,5 +150,5 @@ async def _serve(
     served = _Served(name, history, await stack.enter_async_context(ReplayStore.made()))
     await served.play_to(records.start - 1)
     options = dataclasses.replace(settings, table=name, only_table=name)
-    announce(await stack.enter_async_context(host(served.store, options)), name, common.as_json)
+    announce(await stack.enter_async_context(host(served.store, options, clock=served.clock)), name, common.as_json)
     return served

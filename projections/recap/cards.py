@@ -1,29 +1,46 @@
 """A board as a recap draws it, in meters and words, so that the page knows no mechanic."""
 
-from typing import Any, TypedDict
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import TypedDict, TypeVar
 
 from doomclock.projections.boards.board import meters_of, parts_on
 from doomclock.projections.boards.gm import Board
 from doomclock.projections.presentation.elements import Meter
 from doomclock.projections.presentation.view import Shown
 
+T = TypeVar("T")
+
 
 class Card(TypedDict):
     name: str
     status: str
     visibility: str
+    group: str | None
+    colour: str | None
     about: str
     meters: tuple[Meter, ...]
 
 
-def card(countdown: Shown) -> Card:
+def card(countdown: Shown, at: datetime | None = None) -> Card:
+    """A timer is read as it stood `at` that time."""
     return {
         "name": countdown["name"],
         "status": countdown["status"],
         "visibility": countdown["visibility"],
+        "group": countdown.get("group"),
+        "colour": countdown.get("colour"),
         "about": countdown.get("about", ""),
-        "meters": meters_of(countdown),
+        "meters": meters_of(countdown, at),
     }
+
+
+def grouped(things: Iterable[T], group: Callable[[T], str | None]) -> dict[str | None, list[T]]:
+    """Those with no group come first, and each group where its first member stands."""
+    groups: dict[str | None, list[T]] = {None: []}
+    for each in things:
+        groups.setdefault(group(each), []).append(each)
+    return {name: members for name, members in groups.items() if members}
 
 
 def pools(board: Board) -> list[Meter]:
@@ -35,25 +52,8 @@ def lines(board: Board) -> list[str]:
 
 
 def gauge(meter: Meter) -> str:
-    if meter.text:
-        return f"{meter.label} {meter.text}"
-    return f"{meter.label} {meter.value:,}" + ("" if meter.most is None else f" of {meter.most:,}")
+    return f"{meter.label} {reading(meter)}"
 
 
-class Frames:
-    """Shown each board in turn, gives only what changed, so that a page grows with the story and not with the board."""
-
-    def __init__(self) -> None:
-        self._countdowns: dict[str, Shown] = {}
-        self._parts: dict[str, Any] = {"pools": [], "lines": []}
-
-    def after(self, board: Board) -> dict[str, Any]:
-        countdowns = {countdown["name"]: countdown for countdown in board["countdowns"]}
-        parts = {"pools": pools(board), "lines": lines(board)}
-        frame = {
-            "gone": [name for name in self._countdowns if name not in countdowns],
-            "cards": [card(shown) for name, shown in countdowns.items() if shown != self._countdowns.get(name)],
-        }
-        changed = {key: part for key, part in parts.items() if part != self._parts[key]}
-        self._countdowns, self._parts = countdowns, parts
-        return {key: each for key, each in frame.items() if each} | changed
+def reading(meter: Meter) -> str:
+    return meter.text or f"{meter.value:,}" + ("" if meter.most is None else f" of {meter.most:,}")

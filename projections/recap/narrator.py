@@ -20,7 +20,7 @@ class Moment:
     """One line of a recap: a record in force, with the `events` of it that the reader may see.
 
     A sitting is play with no long break in it, and `seconds` count from its start. Each of the `marks`, the
-    weightiest first, comes with whether it is secret.
+    weightiest first, comes with whether it is secret. A silent moment has no `text`, and only changes the board.
     """
 
     table: str
@@ -81,12 +81,13 @@ class Narrator:
         self._latest: datetime | None = None
 
     def events(self, transition: Transition) -> list[EventJson]:
-        """What this reader may see of a record, or nothing if that makes no sentence."""
-        events = public.events(transition) if self._in_public else gm.events(transition)
-        return events if any(event["text"] for event in events) else []
+        """What this reader may see of a record."""
+        return public.events(transition) if self._in_public else gm.events(transition)
 
     def moment(self, transition: Transition, events: list[EventJson], at: datetime) -> Moment:
         """`at` is never earlier than that of the moment before."""
+        if not any(event["text"] for event in events):
+            return Moment(self._table, self._in_public, transition, events, at, 0, False, False, [])
         secrets = [False] * len(events) if self._in_public else secret_events(transition, events)
         if self._one_night and not self._latest:  # Its start may also end the night before, which is another story.
             events, secrets = events[-1:], secrets[-1:]

@@ -2,6 +2,7 @@
 
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -67,7 +68,12 @@ def test_without_a_browser_source_the_public_board_is_drawn_in_text(serving, obs
 
 
 def test_a_cue_switches_a_scene_or_restarts_a_sound_and_only_once(serving, obs):
-    serving.do("cue the end", "undo", "redo", "cue gong", "cue Gnog")
+    obs.scenes["The End"].append("Gong")
+    serving.do("cue gong")
+    until(lambda: '"Gong" is not showing' in (link(serving)["cue"] or ""))
+    serving.do("cue the end")
+    until(lambda: obs.scene == "The End")
+    serving.do("undo", "redo", "cue gong", "cue Gnog")
     until(lambda: 'Did you mean "Gong"?' in link(serving)["cue"])
     assert obs.requests("SetCurrentProgramScene") == [{"sceneName": "The End"}]
     assert [each["inputName"] for each in obs.requests("TriggerMediaInputAction")] == ["Gong"]
@@ -84,6 +90,46 @@ def test_it_outlives_obs_and_plays_no_cue_late(serving, obs):
     obs.start()
     until(lambda: obs.requests("PressInputPropertiesButton"))
     assert (obs.scene, recordings(serving)[-1]["file"]) == ("Table", "/videos/joined.mkv")
+
+
+@pytest.mark.parametrize(("desktop", "rerouted"), [("Desktop Audio", False), (None, True)])
+def test_the_gm_and_the_stream_each_hear_the_overlay_once(serving, obs, desktop, rerouted):
+    obs.desktop = desktop
+    press(serving, "overlay")
+    assert obs.inputs["doomclock main overlay"]["reroute_audio"] == rerouted
+    assert len(obs.requests("SetInputAudioMonitorType")) == rerouted
+
+
+def test_another_scene_collections_text_sources_are_brought_up_to_date(serving, obs):
+    serving.do("clock Alarm 4", table="shows")
+    until(lambda: obs.requests("GetInputList"))
+    obs.announce("CurrentSceneCollectionChanging")
+    obs.inputs = {"doomclock shows board": {"kind": "text_gdiplus_v2", "text": "Last week"}}
+    obs.announce("CurrentSceneCollectionChanged")
+    until(lambda: obs.inputs["doomclock shows board"]["text"].startswith("Alarm"))
+
+
+def test_once_obs_has_ended_the_link_only_the_gm_makes_it_again(serving, obs):
+    obs.kick()
+    assert "ended from OBS" in becomes(serving, "off")["trouble"]
+    press(serving, "connect", url=obs.url)
+    becomes(serving, "connected")
+
+
+def test_a_stream_that_is_found_running_is_dated_by_its_delay_and_not_by_a_count_that_runs_fast(serving):
+    began = datetime.now(UTC) - timedelta(minutes=10)
+    with StandIn() as obs:
+        obs.profile["DelayEnable"] = "true"
+        obs.stream = lambda: {
+            "outputActive": True,
+            "outputDuration": 3000 * (datetime.now(UTC) - began).total_seconds(),
+        }
+        press(serving, "connect", url=obs.url, password=PASSWORD)
+        stream = until(
+            lambda: next((each for each in recordings(serving) if each["kind"] == "stream" and not each["end"]), None)
+        )
+        press(serving, "disconnect")
+    assert (began - datetime.fromisoformat(stream["start"])).total_seconds() == pytest.approx(20, abs=5)
 
 
 def test_an_obs_that_hangs_holds_up_no_command(serving, obs):

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from doomclock.adapters.outbound.obs.outputs import Found, Outputs
+from doomclock.adapters.outbound.obs.outputs import Delay, Found, Outputs
 from doomclock.adapters.outbound.obs.target import Target, address
 from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import EVENING
@@ -14,7 +14,7 @@ def at(seconds):
     return EVENING + timedelta(seconds=seconds)
 
 
-def told(outputs):
+def videos(outputs):
     def second(time):
         return time and (time - EVENING).total_seconds()
 
@@ -24,20 +24,21 @@ def told(outputs):
     ]
 
 
-def heard(*states, kind="recording"):
+def after(*states, kind="recording", delay=0, preserved=False):
     outputs = Outputs([])
+    outputs.delay = Delay(timedelta(seconds=delay), preserved)
     for state, second in states:
-        outputs.hear(kind, f"OBS_WEBSOCKET_OUTPUT_{state}", "a" if state == "STARTED" else None, at(second))
+        outputs.change(kind, f"OBS_WEBSOCKET_OUTPUT_{state}", "a" if state == "STARTED" else None, at(second))
     return outputs
 
 
 def test_a_recording_is_followed_through_pauses_and_a_split():
-    outputs = heard(("STARTING", -1), ("STARTED", 0), ("PAUSED", 10), ("PAUSED", 11), ("RESUMED", 30))
+    outputs = after(("STARTING", -1), ("STARTED", 0), ("PAUSED", 10), ("PAUSED", 11), ("RESUMED", 30))
     outputs.split("b", at(100))
     outputs.join("recording", Found(80 + 50, file="a"), at(150))
     for state, second in (("PAUSED", 160), ("STOPPING", 169), ("STOPPED", 170), ("STOPPED", 171)):
-        outputs.hear("recording", state, "a", at(second))
-    assert told(outputs) == [("a", 0, [(10, 30)], 100), ("b", 100, [(160, 170)], 170)]
+        outputs.change("recording", state, "a", at(second))
+    assert videos(outputs) == [("a", 0, [(10, 30)], 100), ("b", 100, [(160, 170)], 170)]
 
 
 @pytest.mark.parametrize(
@@ -54,26 +55,46 @@ def test_a_recording_is_followed_through_pauses_and_a_split():
     ],
 )
 def test_an_absence_is_made_up_from_what_obs_has_written(paused, found, expected, guessed):
-    outputs = heard(("STARTED", 0), *[("PAUSED", 100)] * paused)
+    outputs = after(("STARTED", 0), *[("PAUSED", 100)] * paused)
     outputs.alive(at(100))
     outputs = Outputs(list(outputs.changed.values()))
     outputs.join("recording", found, at(200))
-    assert told(outputs) == expected
+    assert videos(outputs) == expected
     assert any(each.guessed_until for each in outputs.changed.values()) == guessed
 
 
-@pytest.mark.parametrize(("seconds", "streams"), [(1000, 1), (500, 2)])
-def test_a_stream_is_the_same_only_if_it_ran_all_the_while(seconds, streams):
-    outputs = heard(("STARTED", 0), kind="stream")
-    outputs.join("stream", Found(seconds), at(1000))
-    assert len(outputs.changed) == streams
+@pytest.mark.parametrize(
+    ("back", "counted", "starts", "guessed"),
+    [(6000, 6000, [0], False), (6000, 1500, [0], False), (5060, 20, [0], True), (6000, 500, [0, 5500], True)],
+)
+def test_a_stream_that_was_seen_to_start_keeps_its_start_whatever_obs_counts(back, counted, starts, guessed):
+    outputs = after(("STARTED", 0), kind="stream")
+    outputs.alive(at(5000))
+    outputs.join("stream", Found(counted), at(back))
+    assert [(start, pauses) for _, start, pauses, _ in videos(outputs)] == [(start, []) for start in starts]
+    assert bool(outputs.running["stream"].guessed_until) == guessed
+
+
+@pytest.mark.parametrize(("preserved", "pauses", "stopped"), [(False, [(80, 90)], 220), (True, [], 230)])
+def test_a_delayed_stream_is_timed_by_the_play_that_it_shows(preserved, pauses, stopped):
+    states = [("STARTING", 0), ("STARTED", 20), ("RECONNECTING", 100), ("RECONNECTED", 110), ("STOPPING", 200)]
+    outputs = after(*states, ("STOPPED", stopped), kind="stream", delay=20, preserved=preserved)
+    assert videos(outputs) == [("a", 0, pauses, 200)]
+    assert videos(after(("STARTED", 0), ("STOPPED", 9), delay=20)) == [("a", 0, [], 9)]
+
+
+def test_a_delayed_stream_that_is_found_before_it_is_announced_is_one():
+    outputs = after(delay=60)
+    outputs.join("stream", Found(0), at(10))
+    outputs.change("stream", "STARTED", None, at(60))
+    assert videos(outputs) == [(None, 0, [], None)]
 
 
 def test_a_recording_that_is_found_just_before_it_is_announced_is_one():
     outputs = Outputs([])
     outputs.join("recording", Found(0), at(0))
-    outputs.hear("recording", "STARTED", "a", at(0.5))
-    assert told(outputs) == [("a", 0.5, [], None)]
+    outputs.change("recording", "STARTED", "a", at(0.5))
+    assert videos(outputs) == [("a", 0.5, [], None)]
 
 
 def test_an_address_is_read_as_it_is_typed_and_never_repeated():

@@ -51,7 +51,7 @@ def test_there_is_a_chart_of_the_pools_and_of_each_countdown_with_numbers(show):
     page = show(NIGHT)
     expect(page.locator("figcaption bdi")).to_have_text(["Destiny, Doom and Fear", "Bridge", "Fuse", "Siege", "Ward"])
     # On a scale of 12, Doom is 2 from the third moment, 6 from the seventh and 1 from the ninth.
-    assert page.locator("g[data-meter=Doom] .trace").get_attribute("d") == "M2 10H6V6H8V11H13V11H15"
+    assert page.locator("g[data-meter=Doom] .trace").get_attribute("d") == "M2 10H6V6H8V11H12V11H14"
     page.locator(".wide svg").click(position={"x": 1, "y": 20})
     expect(page.locator("#caption")).to_contain_text("Game night 1 begins")
 
@@ -102,3 +102,38 @@ def test_a_chosen_line_shows_its_whole_caption_and_its_countdown(show, size):
 
 def test_a_night_with_nothing_public_is_still_a_page(show):
     expect(show(["note hush"]).locator("#story")).to_contain_text("Nothing has happened yet.")
+
+
+def test_a_season_shows_each_clocks_course_and_its_reasons_on_a_phone(show):
+    page = show(
+        [
+            *("session start Docks", "clock Crows 6 group=Factions colour=red", "clock Heat 4 colour=#000000"),
+            *('tick Crows 2 "They bribe the watch"', "clock Alarm 1", "tick Alarm", "session start Smoke"),
+            *("rename Crows Ravens", 'tick Ravens 1 "A <b>fire</b>"', "session end", "edit Heat group=Crew"),
+        ]
+    )
+    page.set_viewport_size({"width": 340, "height": 700})
+    expect(page.locator("#season .group")).to_have_text(["Factions", "Crew"])
+    expect(page.locator(".course summary bdi")).to_have_text(["Ravens", "Heat"])
+    ravens, heat = page.locator(".course").all()
+    expect(ravens).to_have_css("border-left-color", "rgb(245, 82, 79)")
+    expect(heat).not_to_have_css("border-left-color", "rgb(0, 0, 0)")
+    ravens.locator("summary").click()
+    expect(ravens.locator("li span, li b, li a")).to_have_text(
+        ["Night 1: Docks", "0 → 2 of 6", "They bribe the watch", "Night 2: Smoke", "2 → 3 of 6", "A <b>fire</b>"]
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    ravens.get_by_role("link", name="They bribe the watch").click()
+    expect(page.locator(".moment[aria-current]")).to_be_in_viewport()
+    expect(page.locator(".docked .card.moved")).to_contain_text("2 / 6")
+    expect(page.locator("#cards .group")).to_have_text(["Factions"])
+
+
+def test_a_usage_die_is_charted_in_its_own_words_and_a_timer_stands_as_it_stood(show):
+    page = show(['track Torch "Usage die" d8', "timer Fuse 10m", "roll Torch 1", "roll Torch 1"])
+    torch = page.locator("figure", has_text="Torch")
+    expect(torch.locator(".scale span")).to_have_text(["d8", "d4"])
+    expect(page.locator(".card", has_text="Fuse")).to_contain_text("9:20")
+    page.get_by_role("slider").fill("2")
+    expect(torch.locator("figcaption span")).to_have_text("Supply d6")
+    expect(page.locator(".card", has_text="Fuse")).to_contain_text("9:40")

@@ -17,25 +17,15 @@ from doomclock.adapters.outbound.exports.timing import Timing
 from doomclock.adapters.outbound.obs.recordings import Pause, Recording
 from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import EVENING
-from tests.support.logs import forged, played, saved
+from tests.support.logs import played, saved
 from tests.support.processes import cli, needs_posix
-from tests.support.stories import exported
+from tests.support.stories import exported, timed
 
 WEEK = 7 * 86_400
 
 
 def at(seconds):
     return EVENING + timedelta(seconds=seconds)
-
-
-def timed(moments):
-    """The log of commands that were played at the given seconds."""
-
-    def move(records):
-        for record, second in zip(records[1:], moments, strict=True):
-            record["at"] = at(second).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-    return forged(played(moments.values()), move)
 
 
 def clocks(*seconds):

@@ -29,6 +29,9 @@ class StandIn:
         self.scenes, self.scene = {"Table": [], "The End": []}, "Table"
         self.inputs = {"Gong": {"kind": "ffmpeg_source"}}
         self.record = {"outputActive": False, "outputPaused": False, "outputDuration": 0}
+        self.stream = lambda: {"outputActive": False, "outputDuration": 0}
+        self.profile = {"DelayEnable": "false", "DelaySec": "20", "DelayPreserve": "true"}
+        self.desktop = "Desktop Audio"
         self.path, self.asked, self.silent, self._clients = "", [], False, []
 
     def start(self):
@@ -46,6 +49,10 @@ class StandIn:
 
     def __exit__(self, *_):
         self.stop()
+
+    def kick(self):
+        for client in self._clients.copy():
+            client.close(4011)
 
     def announce(self, event, **data):
         for client in self._clients:
@@ -88,7 +95,13 @@ class StandIn:
             case "GetRecordStatus":
                 return self.record
             case "GetStreamStatus":
-                return {"outputActive": False, "outputDuration": 0}
+                return self.stream()
+            case "GetProfileParameter":
+                return {"parameterValue": self.profile[data["parameterName"]]}
+            case "GetSpecialInputs":
+                return {"desktop1": self.desktop, "desktop2": None}
+            case "GetSourceActive":
+                return {"videoActive": data["sourceName"] in self.scenes[self.scene]}
             case "GetOutputSettings" if data["outputName"] == "adv_file_output":
                 return {"outputSettings": {"path": self.path}}
             case "GetSceneList":
@@ -113,7 +126,12 @@ class StandIn:
                 return {"sceneItemId": len(self.scenes[data["sceneName"]])}
             case "SetInputSettings" if data["inputName"] in self.inputs:
                 self.inputs[data["inputName"]].update(data["inputSettings"])
-            case "SetSceneItemTransform" | "TriggerMediaInputAction" | "PressInputPropertiesButton":
+            case (
+                "SetSceneItemTransform"
+                | "SetInputAudioMonitorType"
+                | "TriggerMediaInputAction"
+                | "PressInputPropertiesButton"
+            ):
                 pass
             case _:
                 return None

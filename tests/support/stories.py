@@ -3,11 +3,16 @@
 import asyncio
 import io
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from types import SimpleNamespace
 
 from doomclock.adapters.application.history import History
+from doomclock.adapters.application.service import Service
+from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.outbound.exports.formats import Export, write_recap
 from doomclock.adapters.outbound.stores.memory import MemoryStore
+from doomclock.domain.kernel.principal import GM
+from tests.support.games import EVENING
 
 
 def with_history(lines, work):
@@ -18,8 +23,7 @@ def with_history(lines, work):
         await store.append("main", 0, lines)
         return await work(await History.of(store, "main"))
 
-    with ThreadPoolExecutor(1) as elsewhere:  # Playwright may have a loop running on this thread.
-        return elsewhere.submit(asyncio.run, run()).result()
+    return _wait(run())
 
 
 def exported(lines, format, recordings=(), **options):
@@ -31,3 +35,23 @@ def exported(lines, format, recordings=(), **options):
 
 def recap(lines, format, **options):
     return exported(lines, format, **options).text
+
+
+def timed(commands):
+    """The log of commands that were played at the given seconds, by a service whose clock said so."""
+
+    async def run():
+        store, now = MemoryStore(), [EVENING]
+        service = Service(store, clock=lambda: now[0], secrets=lambda: "00" * 32)
+        for second, line in commands.items() if isinstance(commands, dict) else commands:
+            now[0] = EVENING + timedelta(seconds=second)
+            reply = await reply_to(service, "main", line, GM)
+            assert reply["ok"], (line, reply)
+        return await store.read("main", 0, 10**9)
+
+    return _wait(run())
+
+
+def _wait(work):
+    with ThreadPoolExecutor(1) as elsewhere:  # Playwright may have a loop running on this thread.
+        return elsewhere.submit(asyncio.run, work).result()

@@ -7,7 +7,9 @@ from typing import Literal
 
 from doomclock.adapters.application.history import History
 from doomclock.adapters.outbound.archive.source import PAGE, Progress, quietly
+from doomclock.domain.kernel.messages import Event
 from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.log.record import Record, Revision
 from doomclock.domain.shared.night import SessionEnded, SessionStarted
 from doomclock.projections.story.timeline import InForce
 
@@ -77,7 +79,7 @@ async def spans(history: History, progress: Progress = quietly) -> AsyncIterator
             continue
         if record.revisions:
             revised[record.seq] = [revision.seq for revision in record.revisions]
-        for event in reversed(record.as_revised(in_force.revisions.get(record.seq)).events):
+        for event in reversed(_events(record, in_force.revisions.get(record.seq))):
             if isinstance(event, SessionStarted):
                 records = range(record.seq, stop)
                 amendments = tuple(seq for seq, changed in revised.items() if any(each in records for each in changed))
@@ -86,6 +88,12 @@ async def spans(history: History, progress: Progress = quietly) -> AsyncIterator
             elif isinstance(event, SessionEnded):
                 stop, ended = min(stop, record.seq + 1), True  # The next night's start may have ended it.
     yield Span(range(1, latest + 1), marks, latest, amendments=tuple(revised))
+
+
+def _events(record: Record, revision: Revision | None) -> list[Event]:
+    """As they are mended. An audit surveys forged logs too, whose revisions may name events that are not there."""
+    given = revision.events if revision else record.events
+    return [event for each in given for event in (record.events[each : each + 1] if isinstance(each, int) else (each,))]
 
 
 async def _aired(history: History, seq: int) -> bool:

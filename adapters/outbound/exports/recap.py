@@ -50,17 +50,19 @@ class Recap:
     def video(self, first: datetime, last: datetime) -> Video:
         return self.timing.video(first, last, self.recordings, self.warn)
 
-    async def moments(self, numbered: bool = False) -> AsyncIterator[Moment]:
+    async def moments(self, *, numbered: bool = False, silent: bool = False) -> AsyncIterator[Moment]:
         """In order, at times that never go back. Each call reads the log again.
 
         Public ones must be `numbered` if their numbers are to be shown, which takes a read of the earlier nights too.
+        The `silent` ones change the board without a sentence.
         """
         source = History.story if not self.in_public else numbered_story if numbered else public_story
         narrator = Narrator(self.history.log.table, self.in_public, one_night=bool(self.span.night))
         visible = self._visible(source(self.history, self.span.records.start), narrator)
         async for at, (transition, events) in in_order(visible, lambda: self.warn(_OUT_OF_ORDER)):
-            self._last_seq = transition.record.seq
-            yield narrator.moment(transition, events, at)
+            if (moment := narrator.moment(transition, events, at)).text or silent:
+                self._last_seq = transition.record.seq
+                yield moment
             await asyncio.sleep(0)  # A service has commands to answer meanwhile.
 
     async def head(self) -> str | None:

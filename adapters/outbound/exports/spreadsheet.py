@@ -10,7 +10,8 @@ from typing import Literal
 from doomclock.adapters.outbound.archive.scratch import Spool
 from doomclock.adapters.outbound.exports.recap import Recap
 from doomclock.adapters.outbound.exports.text import one_line
-from doomclock.projections.recap.cards import Frames, card, gauge, pools
+from doomclock.projections.recap.cards import Card, gauge, pools
+from doomclock.projections.recap.frames import Standings
 from doomclock.projections.recap.narrator import Moment
 
 MOST_METERS = 200
@@ -27,16 +28,19 @@ async def write(recap: Recap) -> AsyncIterator[str]:
     """Columns that depend on the story come last, so that the others keep their places."""
     labels: set[str] = set()
     gauges: dict[tuple[str, str], None] = {}
-    first, last, frames = None, None, Frames()
+    first, last, standings, cards = None, None, Standings(), dict[str, Card]()
     with Spool() as rows:
         async for moment in recap.moments(numbered=True):
             first, last = first or moment.at, moment.at
-            points, frame = {meter.label: meter.value for meter in pools(moment.board)}, frames.after(moment.board)
-            moved: dict[str, dict[str, int]] = {name: {} for name in frame.get("gone", ())}
-            moved |= {each["name"]: {m.label: m.value for m in each["meters"]} for each in frame.get("cards", ())}
+            standings.see(moment)
+            points = {meter.label: meter.value for meter in pools(moment.board)}
+            was, cards = cards, {each["name"]: each for each in standings.cards.values()}
+            moved: dict[str, dict[str, int]] = {name: {} for name in was if name not in cards}
+            changed = (each for name, each in cards.items() if each is not was.get(name))
+            moved |= {each["name"]: {meter.label: meter.value for meter in each["meters"]} for each in changed}
             labels |= points.keys()
             gauges |= dict.fromkeys((name, label) for name, meters in moved.items() for label in meters)
-            rows.append((_cells(recap, moment), points, moment.night and moment.night.number, moved))
+            rows.append((_cells(recap, moment, cards), points, moment.night and moment.night.number, moved))
         if len(gauges) > MOST_METERS:
             recap.warn(f"Only the last {MOST_METERS} meters have columns. Choose a game night for the others.")
         parts, meters = sorted(labels), list(gauges)[-MOST_METERS:]
@@ -58,9 +62,8 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _NOT_TEXT.match(cell) else cell
 
 
-def _cells(recap: Recap, moment: Moment) -> list[object]:
+def _cells(recap: Recap, moment: Moment, cards: dict[str, Card]) -> list[object]:
     names = dict.fromkeys(event["name"] for event in moment.events if "name" in event)
-    cards = {shown["name"]: card(shown) for shown in moment.board["countdowns"] if shown["name"] in names}
     meters = (", ".join(map(gauge, cards[name]["meters"])) if name in cards else "" for name in names)
     return [
         moment.number,

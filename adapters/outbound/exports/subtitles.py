@@ -9,7 +9,7 @@ from math import inf
 from doomclock.adapters.outbound.exports.video import Placed, VideoStory
 
 READING_SPEED = 15  # Characters a second.
-SHORTEST, GLANCE, LONGEST = 1.0, 2.0, 10.0
+SHORTEST, GLANCE, LONGEST = 1.0, 2.0, 7.0
 LONGEST_LINE, MOST_LINES = 42, 2
 
 # SubRip has no escapes, and players read tags, {codes} and \N in it.

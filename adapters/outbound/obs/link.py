@@ -5,16 +5,14 @@ import logging
 from functools import partial
 from typing import Literal
 
+from doomclock.adapters.application.airing import Airing
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.application.subscription import Change
 from doomclock.adapters.outbound.obs import recordings, scenes
-from doomclock.adapters.outbound.obs.client import Client, Declined, WrongPassword
+from doomclock.adapters.outbound.obs.client import Client, Declined, Kicked, WrongPassword
 from doomclock.adapters.outbound.obs.outputs import Outputs
 from doomclock.adapters.outbound.obs.session import Session
-from doomclock.adapters.outbound.obs.target import Memory, Target, password_from_the_environment
-from doomclock.domain.aggregate.set_pieces import Cued
+from doomclock.adapters.outbound.obs.target import SavedTarget, Target, password_from_the_environment
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.projections.boards import gm
 
 log = logging.getLogger("doomclock.obs")
 State = Literal["off", "connecting", "connected", "absent", "wrong_password"]
@@ -27,8 +25,8 @@ class Link:
 
     def __init__(self, service: Service, url: str | None = None, identity: str | None = None) -> None:
         self._service = service
-        self._memory = Memory(identity)
-        self._target = Target(url, password_from_the_environment()) if url else self._memory.recall()
+        self._saved = SavedTarget(identity)
+        self._target = Target(url, password_from_the_environment()) if url else self._saved.load()
         self._retargeted = asyncio.Event()
         self._adding = asyncio.Lock()
         self._outputs: Outputs | None = None
@@ -56,9 +54,9 @@ class Link:
         target = Target(url, password) if url else None
         if target != self._target or self._state != "connected":
             self._target = target
-            self._become("connecting" if target else "off")
+            self._set_state("connecting" if target else "off")
             self._retargeted.set()
-        self._memory.keep(target)
+        self._saved.save(target)
 
     async def add(self, table: str, overlay: str) -> str:
         async with self._adding:  # A double tap finds what the first tap made.
@@ -70,17 +68,21 @@ class Link:
                 await session.draw_in_text(table)
         return said
 
-    def show(self, change: Change) -> None:
+    def air(self, airing: Airing) -> None:
+        """Cues and text sources are public feeds, so they come here once the grace has passed."""
         if not self._target:
             return
         session = self._session if self._session and self._session.obs else None
-        for label in (event["label"] for event in change.gm_events if event["type"] == Cued.tag()):
+        for label in airing.cues:
             # A cue that is played late is worse than none, so none waits for OBS to come back.
-            self._cues[change.table] = f'The last cue, "{label}", did not reach OBS.'
+            self._cues[airing.table] = f'The last cue, "{label}", did not reach OBS.'
             if session:
-                session.later(partial(self._cue, change.table, label))
-        if session and change.table in session.texts.tables and change.airs:
-            session.texts.show(change.table, change.public_board, gm.joined(change.public_events))
+                session.later(partial(self._cue, airing.table, label))
+        if session and airing.table in session.texts.tables:
+            session.texts.air(airing)
+
+    def show(self, _: object) -> None:
+        """BRIDGE"""
 
     async def run(self) -> None:
         while True:
@@ -98,12 +100,14 @@ class Link:
             try:
                 self._outputs = self._outputs or Outputs(await recordings.load_recordings(self._service.store))
                 self._session = Session(self._service, self._outputs)
-                await self._session.run(target, lambda: self._become("connected"))
-                self._become("absent", "OBS has closed the connection.")
+                await self._session.run(target, lambda: self._set_state("connected"))
+                self._set_state("absent", "OBS has closed the connection.")
+            except Kicked as kicked:
+                return self._set_state("off", kicked.message)
             except Refused as refusal:
-                self._become("wrong_password" if isinstance(refusal, WrongPassword) else "absent", refusal.message)
+                self._set_state("wrong_password" if isinstance(refusal, WrongPassword) else "absent", refusal.message)
             except Exception as error:  # Whatever OBS sends, the link must outlive it.
-                self._become("absent", f"OBS gave an answer that doomclock cannot read ({type(error).__name__}).")
+                self._set_state("absent", f"OBS gave an answer that doomclock cannot read ({type(error).__name__}).")
             await asyncio.sleep(RETRY_PASSWORD if self._state == "wrong_password" else RETRY)
 
     async def _cue(self, table: str, label: str, obs: Client) -> None:
@@ -112,7 +116,7 @@ class Link:
         except Declined as refusal:
             self._cues[table] = f'The last cue, "{label}", failed. {refusal}'
 
-    def _become(self, state: State, trouble: str = "") -> None:
+    def _set_state(self, state: State, trouble: str = "") -> None:
         if state != self._state:
             log.log(
                 logging.WARNING if trouble else logging.INFO,

@@ -1,8 +1,9 @@
 """What doomclock does in OBS: plays a cue, and puts a table on the canvas."""
 
+import contextlib
 import re
 
-from doomclock.adapters.outbound.obs.client import Client, Data
+from doomclock.adapters.outbound.obs.client import Client, Data, Declined
 from doomclock.domain.kernel.refusal import did_you_mean
 from doomclock.domain.kernel.values import name_key
 
@@ -10,6 +11,7 @@ _BROWSER = "browser_source"
 _MEDIA = ("ffmpeg_source", "vlc_source")
 _OURS = re.compile(r"doomclock ([a-z0-9_-]+) (overlay|board|caption)")
 _BOTTOM_LEFT = 9
+_MONITOR_AND_OUTPUT = "OBS_MONITORING_TYPE_MONITOR_AND_OUTPUT"
 
 
 def source_name(table: str, part: str) -> str:
@@ -24,6 +26,10 @@ async def cue(obs: Client, label: str) -> str:
         return f'The last cue switched to the scene "{scene}".'
     media = [name for name, kind in (await _inputs(obs)).items() if kind in _MEDIA]
     if source := _named(label, media):
+        if not (await obs.ask("GetSourceActive", sourceName=source))["videoActive"]:
+            return (
+                f'The last cue did nothing: "{source}" is not showing in the scene that is on air, so it cannot play.'
+            )
         restart = "OBS_WEBSOCKET_MEDIA_INPUT_ACTION_RESTART"
         await obs.ask("TriggerMediaInputAction", inputName=source, mediaAction=restart)
         return f'The last cue restarted "{source}".'
@@ -36,8 +42,7 @@ async def add(obs: Client, table: str, overlay: str) -> tuple[str, bool]:
     video, kinds = await obs.ask("GetVideoSettings"), (await obs.ask("GetInputKindList"))["inputKinds"]
     width, height = video["baseWidth"], video["baseHeight"]
     if _BROWSER in kinds:
-        page = {"url": overlay, "width": width, "height": height, "reroute_audio": True}
-        added = await _put(obs, scene, source_name(table, "overlay"), _BROWSER, page)
+        added = await _put_overlay(obs, scene, source_name(table, "overlay"), overlay, width, height)
         return f'The overlay {"is" if added else "was already"} in the scene "{scene}".', False
     kind = max((kind for kind in kinds if kind.startswith("text_")), default="text_ft2_source_v2")
     margin, text = height // 30, {"font": {"face": "Sans Serif", "size": height // 24}, "outline": True}
@@ -50,7 +55,7 @@ async def add(obs: Client, table: str, overlay: str) -> tuple[str, bool]:
     return f'This OBS has no browser source, so the board and the caption {are} in the scene "{scene}" as text.', True
 
 
-async def revive(obs: Client) -> set[str]:
+async def refresh(obs: Client) -> set[str]:
     """Reload the overlays, which OBS never retries if it started first. Gives the tables that are drawn in text."""
     in_text = set()
     for name, kind in (await _inputs(obs)).items():
@@ -59,6 +64,21 @@ async def revive(obs: Client) -> set[str]:
         elif ours:
             in_text.add(ours[1])
     return in_text
+
+
+async def _put_overlay(obs: Client, scene: str, name: str, url: str, width: int, height: int) -> bool:
+    """Both the GM and the stream hear its sounds, and each only once.
+
+    They play on the desktop, if OBS captures that. Otherwise they go through OBS's mixer, which plays them back.
+    """
+    special, is_new = await obs.ask("GetSpecialInputs"), name not in await _inputs(obs)
+    reroute = not (special.get("desktop1") or special.get("desktop2"))
+    page = {"url": url, "width": width, "height": height, "reroute_audio": reroute}
+    added = await _put(obs, scene, name, _BROWSER, page)
+    if is_new and reroute:
+        with contextlib.suppress(Declined):  # Not every system can play back.
+            await obs.ask("SetInputAudioMonitorType", inputName=name, monitorType=_MONITOR_AND_OUTPUT)
+    return added
 
 
 async def _put(obs: Client, scene: str, name: str, kind: str, settings: Data, place: Data | None = None) -> bool:

@@ -4,18 +4,20 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.outbound.obs import recordings, scenes
 from doomclock.adapters.outbound.obs.client import Client, Data, Declined, connected
-from doomclock.adapters.outbound.obs.outputs import Found, Outputs
+from doomclock.adapters.outbound.obs.outputs import Delay, Found, Outputs
 from doomclock.adapters.outbound.obs.target import Target
 from doomclock.adapters.outbound.obs.texts import Texts
 from doomclock.domain.kernel.refusal import Refused
 
 log = logging.getLogger("doomclock.obs")
 Job = Callable[[Client], Awaitable[object]]
+_TRUE = ("true", "1")
+_SAMPLE_SECONDS = 2
 _FILE_OUTPUTS = ("simple_file_output", "adv_file_output")
 
 
@@ -36,25 +38,28 @@ class Session:
     async def run(self, target: Target, ready: Callable[[], None]) -> None:
         """Returns when OBS goes away."""
         try:
-            async with connected(target.url, target.password, self._hear, lambda: self._jobs.put_nowait(None)) as obs:
+            async with connected(
+                target.url, target.password, self._on_event, lambda: self._jobs.put_nowait(None)
+            ) as obs:
                 await self._join(obs)
                 self.obs = obs
                 ready()
-                self.later(self._revive)
+                self.later(self._refresh)
                 await self._work(obs)
         finally:
             if self.obs:
                 self._outputs.alive(_now())
             self.obs = None
+            self.texts.close()
             await self._save(None)
 
     async def draw_in_text(self, table: str) -> None:
-        self.texts.show(table, await self._service.queries.public_board(table))
+        self.texts.air(await self._service.queries.on_air(table))
 
     async def _work(self, obs: Client) -> None:
-        loop, beat = asyncio.get_running_loop(), recordings.HEARTBEAT.total_seconds()
+        loop, interval = asyncio.get_running_loop(), recordings.HEARTBEAT.total_seconds()
         job: Job | None = self._save
-        due = loop.time() + beat
+        due = loop.time() + interval
         while job:
             with contextlib.suppress(Declined):
                 await job(obs)
@@ -62,35 +67,44 @@ class Session:
                 async with asyncio.timeout_at(due):
                     job = await self._jobs.get()
             except TimeoutError:
-                job, due = self._beat, loop.time() + beat
+                job, due = self._heartbeat, loop.time() + interval
 
-    def _hear(self, event: str, data: Data) -> None:
+    def _on_event(self, event: str, data: Data) -> None:
         """Timed and noted on arrival, whatever work is waiting."""
+        if event == "CurrentSceneCollectionChanged":  # Every source is another one.
+            self.later(self._refresh)
+        elif event == "StreamStateChanged" and data["outputState"].endswith("_STARTING"):
+            self.later(self._note_the_delay)
         kind: recordings.Kind = "stream" if event.startswith("Stream") else "recording"
         if kind not in self._joined:  # The answer that is on its way is newer.
             return
         if event in ("RecordStateChanged", "StreamStateChanged"):
-            self._outputs.hear(kind, data["outputState"], data.get("outputPath"), _now())
+            self._outputs.change(kind, data["outputState"], data.get("outputPath"), _now())
         elif event == "RecordFileChanged":
             self._outputs.split(data["newOutputPath"], _now())
         self.later(self._save)
 
     async def _join(self, obs: Client) -> None:
         await self._note_the_frame_rate(obs)
+        await self._note_the_delay(obs)
         file = await _file(obs)
         asks: dict[recordings.Kind, str] = {"recording": "GetRecordStatus", "stream": "GetStreamStatus"}
         for kind, request in asks.items():
-            status = await obs.ask(request)
+            status, speed = await obs.ask(request), 1
+            if kind == "stream" and status["outputActive"]:
+                status, speed = await _with_speed(obs, status)
             paused = bool(status.get("outputPaused") or status.get("outputReconnecting"))
-            found = Found(status["outputDuration"] / 1000, paused, file if kind == "recording" else None)
+            found = Found(status["outputDuration"] / 1000 / speed, paused, file if kind == "recording" else None)
             self._outputs.join(kind, found if status["outputActive"] else None, _now())
             self._joined.add(kind)
 
-    async def _revive(self, obs: Client) -> None:
-        for table in await scenes.revive(obs):
+    async def _refresh(self, obs: Client) -> None:
+        in_text = await scenes.refresh(obs)
+        self.texts.tables &= in_text
+        for table in in_text:
             await self.draw_in_text(table)
 
-    async def _beat(self, obs: Client) -> None:
+    async def _heartbeat(self, obs: Client) -> None:
         await self._note_the_frame_rate(obs)  # Also finds out an OBS that has hung.
         self._outputs.alive(_now())
         await self._save(obs)
@@ -101,18 +115,35 @@ class Session:
         for recording in self._outputs.running.values() if self.obs else ():
             recording.fps = self._outputs.fps  # It cannot change while an output runs, but may have just before.
 
+    async def _note_the_delay(self, obs: Client) -> None:
+        enabled, seconds, preserved = [
+            (await obs.ask("GetProfileParameter", parameterCategory="Output", parameterName=name))["parameterValue"]
+            for name in ("DelayEnable", "DelaySec", "DelayPreserve")
+        ]
+        on = enabled in _TRUE and str(seconds).isdecimal()
+        self._outputs.delay = Delay(timedelta(seconds=int(seconds)), preserved in _TRUE) if on else Delay()
+
     async def _save(self, _: Client | None) -> None:
         changed = self._outputs.changed
         while changed:
             recording = changed.pop(min(changed))
             try:
                 await recordings.save_recording(self._service.store, recording)
-            except BaseException as error:  # The next beat, or the next connection, tries again.
+            except BaseException as error:  # The next heartbeat, or the next connection, tries again.
                 changed[recording.number] = recording
                 if not isinstance(error, Refused):
                     raise
                 return log.warning("a recording cannot be noted", extra={"cause": error.message})
         return None
+
+
+async def _with_speed(obs: Client, first: Data) -> tuple[Data, int]:
+    """A stream's newer status, and how many times too fast its count runs: OBS adds up the frames of every encoder."""
+    began = asyncio.get_running_loop().time()
+    await asyncio.sleep(_SAMPLE_SECONDS)
+    status = await obs.ask("GetStreamStatus")
+    counted = (status["outputDuration"] - first["outputDuration"]) / 1000
+    return status, max(round(counted / (asyncio.get_running_loop().time() - began)), 1)
 
 
 async def _file(obs: Client) -> str | None:

@@ -36,18 +36,18 @@ def password_from_the_environment() -> str:
     return os.environ.get("DOOMCLOCK_OBS_PASSWORD", "")
 
 
-class Memory:
+class SavedTarget:
     """The OBS that was chosen in a service's console, for when that service starts again. No `service` keeps none."""
 
     def __init__(self, service: str | None) -> None:
         self._path = home() / f"obs-{hashlib.sha256(os.fsencode(service)).hexdigest()[:12]}.json" if service else None
 
-    def recall(self) -> Target | None:
+    def load(self) -> Target | None:
         with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
             return msgspec.json.decode(self._path.read_bytes(), type=Target) if self._path else None
         return None
 
-    def keep(self, target: Target | None) -> None:
+    def save(self, target: Target | None) -> None:
         if not self._path:
             return None
         try:

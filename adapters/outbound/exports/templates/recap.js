@@ -1,5 +1,6 @@
 // The story is already on the page. This adds the board, the charts and the scrubber, and writes no text as HTML.
 const MOST_PIPS = 12;
+const MOST_CHARTS = 200;
 const MOMENT_MS = 1400;
 const byId = (id) => document.getElementById(id);
 const frames = JSON.parse(byId("frames").textContent);
@@ -15,18 +16,22 @@ function make(tag, attributes = {}, ...children) {
   return node;
 }
 
+const tinted = ({ colour }) => (colour ? { style: `--meter: ${colour}` } : {});
+
 // A history is a list of [place, value], with an entry wherever the value changed.
 
 const pools = [];
 const lines = [];
+const orders = [];
 const countdowns = new Map();
 frames.forEach((frame, place) => {
   if (frame.pools) pools.push([place, frame.pools]);
   if (frame.lines) lines.push([place, frame.lines]);
-  for (const name of frame.gone ?? []) countdowns.get(name).push([place, null]);
+  if (frame.order) orders.push([place, frame.order]);
+  for (const id of frame.gone ?? []) countdowns.get(id).push([place, null]);
   for (const card of frame.cards ?? []) {
-    if (!countdowns.has(card.name)) countdowns.set(card.name, []);
-    countdowns.get(card.name).push([place, card]);
+    if (!countdowns.has(card.id)) countdowns.set(card.id, []);
+    countdowns.get(card.id).push([place, card]);
   }
 });
 
@@ -60,7 +65,7 @@ function meter([label, value, most, least, text]) {
 function card(shown, moved) {
   return make(
     "div",
-    { class: moved ? "card moved" : "card" },
+    { class: moved ? "card moved" : "card", ...tinted(shown) },
     make(
       "h3",
       {},
@@ -77,12 +82,19 @@ function drawBoard(place) {
   const standing = [...countdowns.values()].map((history) => valueAt(history, place)).filter(Boolean);
   // What is running leads, but the story's last word is how things ended.
   const leads = (shown) => (shown.status === "running") !== (place === frames.length - 1);
-  standing.sort((a, b) => leads(b) - leads(a));
+  const order = valueAt(orders, place) ?? [];
+  standing.sort((a, b) => leads(b) - leads(a) || order.indexOf(a.id) - order.indexOf(b.id));
+  const groups = new Set([null, ...standing.map((shown) => shown.group)]);
+  const changed = (shown) => moments[place].lastChild.textContent.includes(shown.name) && frames[place].cards?.includes(shown);
+  const drawn = [...groups].flatMap((group) => [
+    ...(group === null ? [] : [make("h4", { class: "group" }, make("bdi", {}, group))]),
+    ...standing.filter((shown) => shown.group === group).map((shown) => card(shown, changed(shown))),
+  ]);
   const meters = valueAt(pools, place) ?? [];
   const words = valueAt(lines, place) ?? [];
   const empty = standing.length || meters.length ? [] : ["Nothing is on the board."];
   byId("pools").replaceChildren(...meters.map(meter));
-  byId("cards").replaceChildren(...standing.map((shown) => card(shown, frames[place].cards?.includes(shown))));
+  byId("cards").replaceChildren(...drawn);
   byId("lines").replaceChildren(...[...words, ...empty].map((line) => make("p", {}, line)));
   byId("panel").scrollTop = 0;
   const moved = byId("cards").querySelector(".moved");
@@ -91,7 +103,7 @@ function drawBoard(place) {
 
 /** On a narrow screen the board scrolls away, so it docks at the foot when a moment is chosen from further down. */
 function dock(wanted) {
-  const away = byId("board").getBoundingClientRect().top < -innerHeight / 4;
+  const away = byId("season") || byId("board").getBoundingClientRect().top < -innerHeight / 4;
   byId("panel").classList.toggle("docked", wanted && away);
 }
 
@@ -111,18 +123,21 @@ function trace(history, label, top, height) {
   return make("g", { "data-meter": label }, paths);
 }
 
-function chart(title, history, wide = false) {
+function chart(title, history, wide = false, tint = {}) {
   const meters = history.flatMap(([, each]) => each);
   const labels = [...new Set(meters.map(([label]) => label))];
   if (!labels.length) return null;
-  const top = meters.reduce((highest, [, value, most]) => Math.max(highest, value, most ?? 0), 1);
-  const bottom = meters.reduce((lowest, [, value, , least]) => Math.min(lowest, value, least), 0);
+  // A meter that is read in words, such as a usage die, is charted between the words that it has stood at.
+  const top = meters.reduce((highest, [, value, most, , text]) => Math.max(highest, value, text ? 0 : (most ?? 0)), 1);
+  const worded = meters.every(([, , , , text]) => text);
+  const word = (value) => meters.find((each) => each[1] === value)?.[4] ?? "";
+  const bottom = meters.reduce((lowest, [, value, , least]) => Math.min(lowest, value, worded ? value : least), worded ? top - 1 : 0);
   const name = title ?? new Intl.ListFormat("en-GB").format(labels);
   const needle = make("line", { y1: 0, y2: top - bottom });
   const keys = labels.map((label) => make("span", { "data-meter": label }));
   const box = { viewBox: `0 0 ${frames.length} ${top - bottom}`, preserveAspectRatio: "none", role: "img" };
   const traces = labels.map((label) => trace(history, label, top, top - bottom));
-  const plot = make("svg", { ...box, "aria-label": `${name}, from ${bottom} to ${top}, moment by moment` }, traces, needle);
+  const plot = make("svg", { ...box, "aria-label": `${name}, moment by moment` }, traces, needle);
   const seek = (event) => {
     const { left, width } = plot.getBoundingClientRect();
     if (event.type === "click" || event.buttons) go(Math.floor(((event.clientX - left) / width) * frames.length));
@@ -131,18 +146,18 @@ function chart(title, history, wide = false) {
   plot.addEventListener("pointermove", seek);
   const spans = (texts) => texts.map((text) => make("span", {}, text));
   const times = spans([0, 0.25, 0.5, 0.75, 1].map((share) => clockAt(Math.round(share * (frames.length - 1)))));
-  const ends = [top, bottom].map((end) => end.toLocaleString("en", { notation: "compact" }));
+  const ends = [top, bottom].map((end) => (worded ? word(end) : end.toLocaleString("en", { notation: "compact" })));
   const scale = make("div", { class: "scale" }, spans(ends));
   const figure = make(
     "figure",
-    wide ? { class: "wide" } : {},
+    wide ? { class: "wide" } : tint,
     make("figcaption", {}, make("bdi", {}, name), keys),
     make("div", { class: "plot" }, scale, plot, wide && oneSitting && make("div", { class: "times" }, times)),
   );
   byId("plots").append(figure);
   return (place) => {
     for (const end of ["x1", "x2"]) needle.setAttribute(end, place + 0.5);
-    const now = new Map(valueAt(history, place));
+    const now = new Map(valueAt(history, place)?.map(([label, value, , , text]) => [label, text ?? value]));
     labels.forEach((label, n) => (keys[n].textContent = `${label} ${now.get(label)?.toLocaleString("en") ?? ""}`));
   };
 }
@@ -184,12 +199,22 @@ function play() {
 
 function follow(address) {
   const linked = address.match(/#moment-(\d+)$/);
-  if (linked) go(Number(linked[1]));
+  if (!linked) return;
+  const folded = moments[linked[1]]?.closest("details:not([open])");
+  if (folded) {
+    folded.open = true;
+    moments[linked[1]].scrollIntoView();
+  }
+  go(Number(linked[1]));
 }
 
 if (frames.length) {
   const metered = (history) => history.map(([place, shown]) => [place, shown?.meters ?? []]);
-  needles = [chart(null, pools, true), ...[...countdowns].map(([name, history]) => chart(name, metered(history)))];
+  const latest = (history) => history.findLast(([, shown]) => shown)[1];
+  const played = [...countdowns.values()].filter((history) => history.length > 1 || history[0][0] > 0);
+  const charted = byId("season") ? [] : played.slice(-MOST_CHARTS); // A season has its own.
+  needles = [chart(null, pools, true)];
+  needles.push(...charted.map((history) => chart(latest(history).name, metered(history), false, tinted(latest(history)))));
   needles = needles.filter(Boolean);
   moments.forEach((moment, place) => {
     moment.addEventListener("click", () => go(place));
@@ -206,11 +231,12 @@ if (frames.length) {
   byId("play").addEventListener("click", play);
   byId("undock").addEventListener("click", () => dock(false));
   addEventListener("scroll", () => dock(byId("panel").classList.contains("docked")), { passive: true });
-  byId("turns")?.addEventListener("click", (event) => {
+  document.querySelector(".prose").addEventListener("click", (event) => {
     const link = event.target.closest("a");
     if (link) setTimeout(follow, 0, link.href); // Once the page has scrolled to it.
   });
   addEventListener("hashchange", () => follow(location.hash));
   show(frames.length - 1);
+  dock(false);
   follow(location.hash);
 }
