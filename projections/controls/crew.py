@@ -1,6 +1,6 @@
 """The crew's controls: the GM's, on the table without its secrets, and only those that the crew may press."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ def for_parts(table: TableState) -> Iterator[Panel]:
         view = _VIEWS.get(panel.kind)
         if view is None or view in PUBLIC_PART_VIEWS:
             shown = part_panel(view, seen, secrets=False) if view else panel
-            yield replace(shown, controls=tuple(_own(seen, panel)), unused=panel.unused)
+            yield replace(shown, controls=tuple(_own(seen, panel.controls)), unused=panel.unused)
 
 
 def for_countdowns(table: TableState) -> Iterator[Panel]:
@@ -40,16 +40,17 @@ def for_countdowns(table: TableState) -> Iterator[Panel]:
 
 @lru_cache(maxsize=1024)
 def _for_countdown(countdown: Countdown) -> Panel:
-    controls = _own(TableState({countdown.name: countdown}), console.for_countdown(countdown))
-    return replace(countdown_panel(countdown, secrets=False), controls=tuple(controls))
+    alone, gms = TableState({countdown.name: countdown}), console.for_countdown(countdown)
+    controls, quick = tuple(_own(alone, gms.controls)), tuple(_own(alone, gms.quick))
+    return replace(countdown_panel(countdown, secrets=False), controls=controls, quick=quick)
 
 
-def _own(seen: TableState, panel: Panel) -> Iterator[Control]:
-    for control in panel.controls:
+def _own(seen: TableState, controls: Iterable[Control]) -> Iterator[Control]:
+    for control in controls:
         if control.command["do"] not in _ALLOWED:
             continue
         if control.asks:
             yield control
         else:  # Tried again, since the GM's preview and refusal may say more than a seat's.
             button = Button(control.label, read_command(control.command), control.group)
-            yield from tried(seen, [button], for_a_seat=True)
+            yield replace(tried(seen, [button], for_a_seat=True)[0], adds=control.adds)

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from doomclock.domain.kernel.fields import redacted
 from doomclock.domain.kernel.stages import Staged
 from doomclock.domain.kernel.state import Countdown, TableState
+from doomclock.projections.boards import gm
 from doomclock.projections.mechanics import KIND_VIEWS
 from doomclock.projections.presentation.elements import Item, Listing
 from doomclock.projections.presentation.view import PartView
@@ -23,26 +24,29 @@ class SetOff(Struct, frozen=True):
 
 
 class Control(Struct, frozen=True, omit_defaults=True):
-    """One that `asks` opens its command's form. One that is not `legal` only keeps its place for when it is."""
+    """A button, with its command and what pressing it would do."""
 
     label: str
     command: dict[str, Any]
-    group: str = ""
+    group: str = ""  # The drawer that it is in, if any.
     does: str = ""
     ending: str = ""
     refusal: str = ""
-    legal: bool = True
-    asks: bool = False
+    legal: bool = True  # False if the lifecycle forbids it now. It then only keeps its place.
+    asks: bool = False  # It opens the command's form.
+    adds: str = ""  # It adds its value to this list field, and another button sends the list.
+    explained_by: str = ""  # The command's optional `reason` or `description`.
     sets_off: tuple[SetOff, ...] = ()
 
 
 class Panel(Struct, frozen=True, omit_defaults=True):
-    """A countdown, or a part of the table. What is typed in a panel that `prompts` fills that field of its commands."""
+    """A countdown, or a part of the table."""
 
     name: str
     meters: tuple[dict[str, Any], ...] = ()
     notes: tuple[str, ...] = ()
     controls: tuple[Control, ...] = ()
+    quick: tuple[Control, ...] = ()  # The one or two buttons that fit on its line in the list view.
     lists: tuple[Listing, ...] = ()
     kind: str = ""
     status: str = ""
@@ -50,12 +54,26 @@ class Panel(Struct, frozen=True, omit_defaults=True):
     ended: bool = False
     odds: bool = False
     unused: bool = False
-    prompts: str = ""
+    prompts: str = ""  # The field of its commands that is filled with what the player types.
+    origin: int | None = None  # Outlasts a rename. It is a record's number, so only the GM is sent it.
+    group: str | None = None
+    colour: str | None = None
+    pinned: bool = True
+    memo: str | None = None
+    owner: str | None = None
+    every: str | None = None
+    seconds: float | None = None  # A timer's three fields, as on the board.
+    until: str | None = None
+    left: float | None = None
+
+
+_FROM_THE_BOARD = ("group", "colour", "pinned", "memo", "owner", "every", "seconds", "until", "left")
 
 
 def countdown_panel(countdown: Countdown, *, secrets: bool = True) -> Panel:
-    """Without `secrets`, it is made from the public fields alone."""
+    """A countdown's panel, without buttons. Without `secrets`, it is made from the public fields alone."""
     view, seen = KIND_VIEWS[countdown.kind()], countdown if secrets else redacted(countdown)
+    shown = gm.show(seen)
     return Panel(
         countdown.name,
         tuple(meter._asdict() for meter in view.meters(seen)),
@@ -65,6 +83,8 @@ def countdown_panel(countdown: Countdown, *, secrets: bool = True) -> Panel:
         status=countdown.status,
         visibility=countdown.visibility,
         ended=countdown.ended,
+        origin=countdown.origin if secrets else None,
+        **{field: shown[field] for field in _FROM_THE_BOARD if shown.get(field, UNSET) is not UNSET},
     )
 
 
@@ -72,11 +92,13 @@ def _stages_to_come(countdown: Countdown) -> tuple[Listing, ...]:
     if not isinstance(countdown, Staged):
         return ()
     passed = countdown.passed()
-    items = tuple(Item(each.label, f"at {each.ticks}", secret=True) for each in countdown.stages if each not in passed)
+    to_come = (stage for stage in countdown.stages if stage not in passed)
+    items = tuple(Item(stage.label, countdown.position(stage.ticks), secret=True) for stage in to_come)
     return (Listing("Stages to come", items),) if items else ()
 
 
 def part_panel(view: PartView[Any], table: TableState, *, secrets: bool = True) -> Panel:
+    """A part's panel, without buttons."""
     part = table.part(view.mechanic.part)
     shown = view.show(part if secrets else redacted(part))
     meters, notes = tuple(meter._asdict() for meter in view.meters(shown)), view.describe(shown)

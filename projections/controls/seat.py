@@ -8,15 +8,15 @@ from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log.record import written
 from doomclock.domain.secrecy import roles
 from doomclock.domain.secrecy.audience import as_seen
 from doomclock.projections.boards.public import PUBLIC_PART_VIEWS
-from doomclock.projections.controls.console import buttons_of, part_buttons, players
-from doomclock.projections.controls.panel import MORE, Control, Panel, countdown_panel, part_panel
-from doomclock.projections.controls.trial import form, tried
+from doomclock.projections.controls.buttons import buttons_of, part_buttons
+from doomclock.projections.controls.console import players
+from doomclock.projections.controls.panel import MORE, Panel, countdown_panel, part_panel
+from doomclock.projections.controls.trial import form, tried, untried
 from doomclock.projections.mechanics import KIND_VIEWS, VIEWS
-from doomclock.projections.presentation.elements import Button
+from doomclock.projections.presentation.elements import Button, Prompt
 
 
 def for_seat(table: TableState, player: str) -> tuple[list[Panel], list[Panel]]:
@@ -29,11 +29,10 @@ def for_seat(table: TableState, player: str) -> tuple[list[Panel], list[Panel]]:
 
     parts = ((view, part_panel(view, seen, secrets=False)) for view in PUBLIC_PART_VIEWS)
     panels = [with_own(panel, part_buttons(view, seen)) for view, panel in parts if panel.meters]
-    panels += _prompts(seen, player, only_tried=True)
+    panels += _tried_prompts(seen, player)
     for countdown in seen.countdowns.values():
         buttons = (*buttons_of(countdown), *KIND_VIEWS[countdown.kind()].seat_buttons(countdown))
         panels.append(with_own(countdown_panel(countdown, secrets=False), buttons))
-    panels += _prompts(seen, player, only_tried=False)
     return [panel for panel in panels if panel.controls], [panel for panel in panels if not panel.controls]
 
 
@@ -43,16 +42,25 @@ def known_names(table: TableState) -> tuple[str, ...]:
     return (*players(seen), *(each.owner for each in seen.countdowns.values() if each.owner))
 
 
-def _prompts(seen: TableState, player: str, only_tried: bool) -> Iterator[Panel]:
-    """One that can be tried shows only while something in it is legal, and so comes first."""
-    for title, kind, field, buttons, is_tried in (prompt for view in VIEWS for prompt in view.prompts(player)):
-        if is_tried and only_tried:
-            controls = tried(seen, buttons, for_a_seat=True)
-            if any(control.legal for control in controls):
-                yield Panel(title, controls=(*controls, form(type(buttons[0].command), MORE)), kind=kind, prompts=field)
-        elif not (is_tried or only_tried):
-            controls = tuple(Control(label, written(command), group) for label, command, group in buttons)
-            yield Panel(title, controls=controls, kind=kind, prompts=field)
+def prompts_for_seat(table: TableState, player: str) -> list[Panel]:
+    """The panels whose buttons cannot be tried until the player has typed a name. They stand after the board."""
+    return [
+        Panel(title, controls=untried(buttons), kind=kind, prompts=field)
+        for title, kind, field, buttons, is_tried in _prompts(as_seen(table), player)
+        if not is_tried
+    ]
+
+
+def _tried_prompts(seen: TableState, player: str) -> Iterator[Panel]:
+    """Each shows only while something in it is legal."""
+    for title, kind, field, buttons, is_tried in _prompts(seen, player):
+        controls = tried(seen, buttons, for_a_seat=True) if is_tried else ()
+        if any(control.legal for control in controls):
+            yield Panel(title, controls=(*controls, form(type(buttons[0].command), MORE)), kind=kind, prompts=field)
+
+
+def _prompts(seen: TableState, player: str) -> Iterator[Prompt]:
+    return (prompt for view in VIEWS if view.in_use(seen) for prompt in view.prompts(player))
 
 
 def _permitted(seen: TableState, command: Command, principal: Principal) -> bool:

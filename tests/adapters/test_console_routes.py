@@ -8,7 +8,7 @@ from doomclock.adapters.inbound.language.usage import help_for
 from doomclock.domain.aggregate.set_pieces import NOT_IN_A_PIECE, Prepared
 from doomclock.domain.log.record import written
 from doomclock.projections.mechanics import set_pieces
-from tests.support.serving import Serving
+from tests.support.serving import TOKEN, Serving, bearer
 
 GM_ROUTES = [route.path for route in ROUTES if not route.path.endswith(("/seat/controls", "/landed"))]
 
@@ -27,7 +27,7 @@ def read(service, table, route, **query):
 def test_a_route_is_for_the_gm_alone(service, path):
     address, seat = path.format(table="guarded") + "?line=note+Hello", service.seat("Ash", "guarded")["token"]
     assert [service.get(address, token).status_code for token in (None, "wrong", seat)] == [401, 401, 403]
-    assert service.get(address).status_code == 200
+    assert service.get(address).status_code == (404 if path.endswith("/countdown") else 200)
     assert "guarded" not in service.get("/api/tables").json()["tables"]
 
 
@@ -39,11 +39,11 @@ def test_undo_and_redo_name_what_they_will_reverse(service):
         return controls["undo"], controls["redo"]
 
     drawn, one, two = "A clock is drawn for Alarm, with 4 segments.", "Alarm fills to 1 of 4.", "Alarm fills to 2 of 4."
-    assert named() == (None, None)
-    assert named("clock Alarm 4", "tick Alarm", "tick Alarm") == (two, None)
-    assert named("undo", "undo") == (drawn, one)
-    assert named("redo", "redo") == (two, None)
-    assert named("rewind 0") == (None, f"Everything up to record 3: {two}")
+    assert named() == ([], [])
+    assert named("clock Alarm 4", "tick Alarm", "tick Alarm") == ([two, one, drawn], [])
+    assert named("undo", "undo") == ([drawn], [one, two])
+    assert named("redo", "redo") == ([two, one, drawn], [])
+    assert named("rewind 0") == ([], [f"Everything up to record 3: {two}"])
 
 
 def test_the_timeline_comes_in_pages_and_marks_what_is_undone(service):
@@ -70,7 +70,7 @@ def test_the_catalogue_can_spell_every_commands_example(service):
     forms = read(service, "main", "catalogue")["commands"]
     assert [form["verb"] for form in forms] == list(VERBS)
     for form in forms:
-        filled = {field["name"]: field["example"] for field in form["fields"]}
+        filled = {field["name"]: field["example"] for field in form["fields"] if field["example"] is not None}
         assert parse({"do": form["do"], **filled}) == parse(form["example"])
         assert all(
             field["example"] in (None, *field["options"]) for field in form["fields"] if field["input"] == "choice"
@@ -160,3 +160,36 @@ def test_the_sentence_for_a_prepared_command_holds_a_line_that_reads_back_as_it(
     example = parse(help_for(command).example).command
     line = set_pieces.tell(Prepared("Ambush", written(example), "Lady Brin"), None).split("`")[1]
     assert "…" in line or (parse(line).command, parse(line).by) == (example, "Lady Brin")  # A definition is too long.
+
+
+def test_a_refusal_that_no_roll_can_avert_and_a_dead_link_are_marked(service):
+    pieces = ("prepare Dud roll Venom", "prepare Dud tick Ghost", "when Alarm ends Dud", "when Venom ends Dud")
+    service.do("clock Alarm 1", "fudge Venom 4", *pieces, "halt Venom", "fudge Venom 4", table="doomed")
+    alarm = next(each for each in read(service, "doomed", "controls")["countdowns"] if each["name"] == "Alarm")
+    assert "Ghost" in alarm["quick"][0]["sets_off"][0]["refusal"]
+    service.do("clear Alarm", table="doomed")
+    (piece,) = read(service, "doomed", "pieces")["pieces"]
+    assert piece["outcome"].startswith("Begun now, it would be refused. Command 2")
+    assert [link["dead"] for link in piece["links"]] == ['"Alarm" is not on the board.', None]
+
+
+def test_who_lists_only_the_names_in_use_and_the_crew_has_the_seated_players(service):
+    def names(route="people", token=TOKEN):
+        return [each["name"] for each in service.get(f"/api/tables/who/{route}", token).json()["people"]]
+
+    guest, booth = service.seat("Guest", "who")["token"], service.seat("Booth", "who", role="crew")["token"]
+    service.do("clock Alarm 9 owner=Guest", "tick Alarm by=Brni", "undo", "tick Alarm by=Brin", table="who")
+    assert service.post("tick Alarm", "who", guest).json()["ok"]
+    service.do("clear Alarm", table="who")
+    assert (names(), names("crew/controls", booth)) == (["Guest", "Brin"], ["Guest"])
+    service.http.post("/api/tables/who/seats/revoke", json={"name": "Guest"}, headers=bearer(TOKEN))
+    assert (names(), names("crew/controls", booth)) == (["Brin"], [])
+
+
+def test_two_countdowns_of_one_name_each_have_their_own_history(service):
+    first = ("clock Heat 1", 'tick Heat 1 "A witness talks"', "clear Heat")
+    service.do(*first, "clock Heat 4", 'tick Heat 1 "A slip"', "undo", 'tick Heat 2 "A bribe fails"', table="heat")
+    (gone,) = read(service, "heat", "finished")["countdowns"]
+    stories = [read(service, "heat", "countdown", name="heat", **which) for which in ({"started": gone["started"]}, {})]
+    reasons = [[step["reason"] for step in each["story"] if step["reason"]] for each in stories]
+    assert reasons == [["A witness talks"], ["A bribe fails"]]

@@ -22,7 +22,7 @@ def test_the_token_is_asked_for_then_kept_and_never_left_in_the_address(game):
             page.keyboard.press("Enter")
         expect(page.get_by_role("heading", name="That is not the GM's token")).to_be_visible()
     page.goto(f"{page.url}#token={TOKEN}")
-    expect(page.get_by_text("Nothing is counting down")).to_be_visible()
+    expect(page.get_by_text("Three steps to a game")).to_be_visible()
     assert TOKEN not in page.url
 
     page.locator("#tables").click()
@@ -74,6 +74,7 @@ def test_the_timeline_previews_and_rewinds(game):
     expect(reading(page.get_by_role("dialog"), "Ticks")).to_have_text("1")
     assert game.board()["seq"] == 43
     key(page, "Rewind to here").click()
+    key(page, "Rewind").click()
     expect(page.locator('[data-seq="3"]').get_by_text("undone")).to_be_visible()
     expect(page.locator('[data-seq="2"]').get_by_text("undone")).to_be_hidden()
     assert game.board()["countdowns"][0]["ticks"] == 1

@@ -110,6 +110,7 @@ def test_a_tap_where_a_growing_list_has_just_moved_a_button_presses_nothing_and_
 def test_a_crowded_table_clips_no_name_or_numeral_at_any_size(game):
     scenes = [json.dumps({"do": "scene", "name": name, "die": 12}) for name in NAMES]
     page = game.console(*EVENT, "set doom 100", *scenes, *(f"clock C{n} 24" for n in range(7)))
+    key(page, "Panels").click()
     expect(page.locator("#countdowns h3")).to_have_text([*NAMES, *(f"C{n}" for n in range(7))])
     expect(reading(page, "Doom")).to_have_text("100")
     for width, height in ((1920, 1080), (800, 600), (390, 844)):

@@ -47,7 +47,7 @@ def test_the_link_takes_every_option_and_its_grace_is_counted_down(game):
     key(page, "Stream").click()
     for label, value in (("Captions stay", "15"), ("Title cards", "off"), ("Sound", "on"), ("Grace", "10")):
         page.get_by_label(label).select_option(value)
-    expect(page.get_by_label("Overlay link")).to_have_value(re.compile("&hold=15&moments=off&sound=on&grace=10$"))
+    expect(page.get_by_label("Overlay link")).to_have_value(re.compile("&hold=15&moments=off&sound=on$"))
     game.do("tick Traitor")
     expect(page.locator("#undo")).to_contain_text("Traitor")
     expect(page.locator("#grace")).to_be_empty()

@@ -86,7 +86,7 @@ def test_destiny_and_doom_from_the_cohort_to_the_hand_of_doom(game):
     key(tides, "Start Event").click()
     expect(key(tides, "Hand of Doom")).to_contain_text("costs 5 Doom, and the pool has 2")
     expect(key(tides, "Hand of Doom")).to_be_disabled()
-    for label in ("Add a die", "Create an Opportunity", "Botch", "End turn", "Hand of Doom"):
+    for label in ("Add a die", "Create an Opportunity", "Botch", "Report it", "End turn", "Hand of Doom"):
         key(tides, label).click()
     expect(overlay.locator("#caption")).to_contain_text("Hand of Doom")
     expect(numeral(overlay, "doom")).to_have_text("0")

@@ -1,6 +1,7 @@
 """The buttons say what the rules will do, and nothing that the dice or a secret would."""
 
 from functools import reduce
+from typing import Literal
 
 import pytest
 from msgspec.structs import replace
@@ -8,12 +9,16 @@ from msgspec.structs import replace
 from doomclock.adapters.inbound.language.parse import parse
 from doomclock.domain.aggregate.table import decide, evolve
 from doomclock.domain.kernel.context import Context
+from doomclock.domain.kernel.countdown import Move
 from doomclock.domain.kernel.dice import Dice
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.play import play
 from doomclock.projections import controls
+from doomclock.projections.controls import crew
+from doomclock.projections.controls.buttons import buttons_for
+from doomclock.projections.presentation.elements import Button
 from tests.support.games import random_lines
 
 EVENT = ("cohort Ash Brin", "scenario start", "event start")
@@ -82,7 +87,7 @@ def test_a_countdown_offers_only_what_its_lifecycle_allows():
     assert list(buttons(panels(tied)["Bridge"])) == ["Rule a victory", "Rule a catastrophe"]
     assert list(buttons(panels(after("rule Bridge victory", table=tied))["Bridge"])) == ["Clear"]
     more = buttons(panels(after("fudge Dying Fair"))["Dying"], "More")
-    assert list(more) == ["Stabilise", "Halt", "Pause", "Clear", "Roll…", "Tick…", "Stage…", "Threshold…", "Rename…"]
+    assert " ".join(more) == "Stabilise Halt Pause Clear Roll… Tick… Stage… Threshold… Resize… Rename…"
 
 
 def test_a_pools_buttons_keep_their_places_through_the_phases():
@@ -139,6 +144,58 @@ def test_a_seats_buttons_are_its_own_and_do_not_depend_on_a_secret():
 def test_a_seat_has_its_own_sequence_and_not_anothers():
     table = after("sequence Ward owner=Ash card=Aegis", "sequence Hex owner=Brin", "clock Alarm 4")
     yours, others = controls.for_seat(table, "Ash")
-    assert [panel.name for panel in yours] == ["Ward", "Action Card"]
+    assert [panel.name for panel in yours] == ["Ward"]
     assert [panel.name for panel in others] == ["Hex", "Alarm"]
     assert "is locked while" in buttons(yours[0])["Flipside"].refusal
+
+
+def test_a_seat_is_asked_for_a_card_only_at_a_table_that_plays_them():
+    def titles(*lines):
+        return [panel.name for panel in controls.prompts_for_seat(after(*lines), "Ash")]
+
+    assert titles("clock Alarm 4") == titles("scene Bridge d6 hidden") == []
+    assert titles("scene Bridge d6") == ["Action Card"]
+
+
+def test_a_move_with_a_required_choice_has_a_button_for_each_value():
+    class Steer(Move, frozen=True, tag="steer"):
+        way: Literal["port", "starboard"]
+        hard: bool = False
+
+    class Hail(Move, frozen=True, tag="hail"):
+        ship: str
+
+    assert list(buttons_for(Steer, name="Gale")) == [
+        Button("Steer port", Steer("Gale", "port")),
+        Button("Steer starboard", Steer("Gale", "starboard")),
+    ]
+    assert list(buttons_for(Hail, name="Gale")) == []
+
+
+@pytest.mark.parametrize("start", ["clock X 4", "scene X d6", "fudge X 4", "pool X 3", "timer X 10m", "sequence X"])
+def test_a_pause_changes_no_drawer_but_for_resume_in_the_place_of_pause(start):
+    running, paused = (panels(after(start, *more))["X"] for more in ((), ("pause X",)))
+    drawers = [[(each.group, each.label) for each in panel.controls if each.group] for panel in (running, paused)]
+    assert [(group, label.replace("Pause", "Resume")) for group, label in drawers[0]] == drawers[1]
+    assert next(iter(buttons(paused))) == paused.quick[0].label == "Resume"
+
+
+@pytest.mark.parametrize(
+    ("lines", "labels"),
+    [
+        (["clock X 4"], ["+", "−"]),
+        (["clock X 1", "tick X"], ["Clear"]),
+        (["fudge X 4"], ["Roll 4dF"]),
+        (["timer X 10m"], ["Pause"]),
+        (["scene X d6"], []),
+    ],
+)
+def test_a_line_has_the_one_or_two_buttons_that_move_it(lines, labels):
+    assert [control.label for control in panels(after(*lines))["X"].quick] == labels
+
+
+def test_a_memo_and_a_record_number_reach_the_gm_alone():
+    table = after('clock Crows 6 group=Factions colour=red memo="They lie" owner=Ash')
+    shown = [panels(table)["Crows"], next(crew.for_countdowns(table)), controls.for_seat(table, "Ash")[0][0]]
+    assert [(panel.group, panel.colour) for panel in shown] == [("Factions", "red")] * 3
+    assert [(panel.memo, panel.origin) for panel in shown] == [("They lie", 0), (None, None), (None, None)]

@@ -2,23 +2,28 @@
 
 import asyncio
 
-from msgspec import Struct, json
+from msgspec import json
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from doomclock.adapters.application.countdown_history import countdown_story, countdowns_called, past_countdowns
 from doomclock.adapters.application.history import History
-from doomclock.adapters.application.idempotency import own_id
-from doomclock.adapters.application.seats import Seats
-from doomclock.adapters.inbound.http import access, console_mending
+from doomclock.adapters.inbound.http import access, console_people, console_pieces
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.inbound.http.console_catalogue import form, uses
 from doomclock.adapters.inbound.language.complete import complete
-from doomclock.adapters.inbound.language.parse import MAX_COMMAND_BYTES, VERBS, parse, too_long
+from doomclock.adapters.inbound.language.parse import MAX_COMMAND_BYTES, VERBS, offering, parse, too_long
 from doomclock.adapters.inbound.language.spelling import spell
-from doomclock.domain.kernel.values import name_key
-from doomclock.domain.log.record import Record
+from doomclock.domain.kernel.context import PREVIEW
+from doomclock.domain.kernel.dice import WouldRoll
+from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
+from doomclock.domain.log.play import play
 from doomclock.domain.secrecy import roles
+from doomclock.domain.shared.corrections import Amendment, Travel
 from doomclock.projections import controls
 from doomclock.projections.boards import gm
 from doomclock.projections.controls.console import suggestions
@@ -26,14 +31,13 @@ from doomclock.projections.controls.pieces import with_links
 from doomclock.projections.mechanics import PART_VIEWS
 
 TIMELINE_PAGE = 40
-LATELY = 500  # Records.
-MOST_RECENT_NAMES = 6
+NAMED_AHEAD = 4  # Undos and redos, so that the buttons stay right while some wait to be sent.
 
 
 async def gm_controls(request: Request) -> Response:
     """Every button of the console with what it will do, and what undo and redo will reverse."""
     history = await _history(request)
-    last, seq = history.log.latest, history.log.seq  # Play goes on meanwhile, and the answer is of one moment.
+    last, seq = history.log.latest, history.log.seq  # Play goes on meanwhile, and the answer must be of one record.
     table = await history.state(seq)
     parts, countdowns = [], []
     for panel in controls.for_parts(table):
@@ -46,12 +50,14 @@ async def gm_controls(request: Request) -> Response:
         {
             "seq": seq,
             "latest": gm.text(await history.transition(seq)) if seq else "",
+            "undo": await _undo_stack(history, last.record.tip) if last else [],
+            "redo": await _redo_stack(history, last.record.tip, last.record.redo) if last else [],
+            "named_ahead": NAMED_AHEAD,
             "by": last and last.record.by,
-            "undo": last and await _undoes(history, last.record),
-            "redo": last and await _redoes(history, last.record),
+            "corrects": bool(last and last.record.corrects),
             "players": controls.players(table),
             "suggestions": suggestions(table),
-            "refused": await console_mending.refused_pieces(history, seq, table),
+            "refused": await console_pieces.refused_pieces(history, seq, table),
             "parts": parts,
             "countdowns": countdowns,
         }
@@ -61,11 +67,11 @@ async def gm_controls(request: Request) -> Response:
 async def seat_controls(request: Request) -> Response:
     """A seat's player, the public panels, and the buttons that this player may press."""
     player = (await access.visitor(request)).seat or ""
-    history = await _history(request)
-    table = await history.state(history.log.seq)
+    table = await _table(request)
     yours, others = controls.for_seat(table, player)
     commands = [{**form(command), "details": ""} for command in roles.COMMANDS]  # Details are for a terminal.
-    return access.json({"player": player, "yours": yours, "others": others, "commands": commands})
+    prompts = controls.prompts_for_seat(table, player)
+    return access.json({"player": player, "yours": yours, "others": others, "prompts": prompts, "commands": commands})
 
 
 async def history(request: Request) -> Response:
@@ -90,7 +96,8 @@ async def preview(request: Request) -> Response:
 
 async def rehearsal(request: Request) -> Response:
     """What a `line`, or a JSON command, would change and drop, without playing it."""
-    shown = await site(request).service.queries.preview(table_of(request), parse(_line(request)), spell, dropping=True)
+    asked = parse(_line(request), await _table(request))
+    shown = await site(request).service.queries.preview(table_of(request), asked, spell, dropping=True)
     return access.json({key: value for key, value in shown.items() if key not in ("board", "events")})
 
 
@@ -98,7 +105,19 @@ async def pieces(request: Request) -> Response:
     """The set pieces as they are edited, and the countdowns that they can be linked to."""
     history = await _history(request)
     seq = history.log.seq
-    return access.json({"seq": seq, **console_mending.pieces(await history.state(seq))})
+    return access.json({"seq": seq, **console_pieces.pieces(await history.state(seq))})
+
+
+async def countdown(request: Request) -> Response:
+    """The story of the countdown with a `name`: the latest of that name, or the one `started` by that record."""
+    history, name = await _history(request), request.query_params.get("name", "")
+    entry, *_ = await countdowns_called(history, name, access.number(request, "started"))
+    return access.json({"story": [{**step, "events": ()} async for step in countdown_story(history, entry)]})
+
+
+async def finished(request: Request) -> Response:
+    """The countdowns that have left the board, newest first."""
+    return access.json({"countdowns": await past_countdowns(await _history(request))})
 
 
 async def catalogue(request: Request) -> Response:
@@ -109,53 +128,38 @@ async def catalogue(request: Request) -> Response:
 
 async def completions(request: Request) -> Response:
     """What could come next on a `line` that is being typed."""
-    history = await _history(request)
-    table = await history.state(history.log.seq)
-    return access.json({"offers": [offer._asdict() for offer in complete(_line(request), table.countdowns)]})
+    return access.json({"offers": [offer._asdict() for offer in complete(_line(request), await _table(request))]})
 
 
 async def meaning(request: Request) -> Response:
-    """The JSON command that a `line` spells, without playing it."""
-    table_of(request)
-    envelope = json.decode(json.encode(parse(_line(request))))
+    """The JSON command that a `line` means on this board, without playing it."""
+    line, table = _line(request), await _table(request)
+    meant = parse(line, table)
+    if not isinstance(meant.command, Travel | Amendment):
+        _offer_instead(line, meant.command, table)
+    envelope = json.decode(json.encode(meant))
     command = envelope.pop("command")
     return access.json({"command": command | {key: value for key, value in envelope.items() if value is not None}})
 
 
-async def people(request: Request) -> Response:
-    """Everyone whom the GM might credit or seat, each under one spelling: players, seats, then recent names."""
-    history = await _history(request)
-    players = controls.players(await history.state(history.log.seq))
-    seated = {name_key(name): name for name in await Seats(site(request).service.store, history.log.table).players()}
-    recent = {name_key(record.by): record.by for record in reversed(await _lately(history)) if record.by}
-    names = {name_key(name): name for name in players}
-    for key, name in (*seated.items(), *sorted(list(recent.items())[:MOST_RECENT_NAMES])):
-        names.setdefault(key, name)
-    found = [{"name": name, "seated": key in seated} for key, name in names.items()]
-    return access.json({"people": found, "share": site(request).share})
-
-
-async def landed(request: Request) -> Response:
-    """Whether the caller's own recent command with this `id` is in the log, without playing it if it is not."""
-    caller, id = await access.visitor(request), request.query_params.get("id", "")
-    records = await _lately(await _history(request))
-    seq = next((record.seq for record in records if record.id == own_id(id, caller)), None)
-    return access.json({"landed": seq is not None, **({"seq": seq} if caller.sees_secrets else {})})
-
-
-class _Signed(Struct):
-    seq: int
-    id: str
-    by: str | None = None
-
-
-async def _lately(history: History) -> list[_Signed]:
-    pages = history.log.lines(max(1, history.log.seq - LATELY + 1))
-    return [json.decode(line, type=_Signed) async for page in pages for line in page]
+def _offer_instead(line: str, command: Command, table: TableState) -> None:
+    """The console goes on to send the command and not the line, so only here can a refusal offer a better line."""
+    try:
+        play(table, command, PREVIEW, GM)
+    except WouldRoll:
+        return
+    except Refused as refusal:
+        if (offered := offering(refusal, line, table, GM)).suggestions:
+            raise offered from None
 
 
 async def _history(request: Request) -> History:
     return await site(request).service.queries.history(table_of(request))
+
+
+async def _table(request: Request) -> TableState:
+    history = await _history(request)
+    return await history.state(history.log.seq)
 
 
 def _line(request: Request) -> str:
@@ -165,22 +169,27 @@ def _line(request: Request) -> str:
     return line
 
 
-async def _undoes(history: History, last: Record) -> str | None:
-    return gm.text(await history.transition(last.tip)) if last.tip else None
+async def _undo_stack(history: History, tip: int) -> list[str]:
+    """The sentences of what each of the next few undos would take back."""
+    found: list[str] = []
+    while tip and len(found) < NAMED_AHEAD:
+        transition = await history.transition(tip)
+        found.append(gm.text(transition))
+        tip = transition.record.base
+    return found
 
 
-async def _redoes(history: History, last: Record) -> str | None:
-    if last.redo is None:
-        return None
-    tip = (await history.log.record(last.redo)).tip
-    if not tip:
-        return "The empty table."
-    transition = await history.transition(tip)
-    return (
-        gm.text(transition)
-        if transition.record.base == last.tip
-        else f"Everything up to record {tip}: {gm.text(transition)}"
-    )
+async def _redo_stack(history: History, tip: int, redo: int | None) -> list[str]:
+    """The sentences of what each of the next few redos would bring back."""
+    found: list[str] = []
+    while redo is not None and len(found) < NAMED_AHEAD:
+        left = await history.log.record(redo)
+        transition = await history.transition(left.tip)
+        text = gm.text(transition) if left.tip else "The empty table."
+        one_step = not left.tip or transition.record.base == tip
+        found.append(text if one_step else f"Everything up to record {left.tip}: {text}")
+        tip, redo = left.tip, left.redo
+    return found
 
 
 ROUTES = [
@@ -190,9 +199,11 @@ ROUTES = [
     Route("/api/tables/{table}/preview", preview),
     Route("/api/tables/{table}/rehearsal", rehearsal),
     Route("/api/tables/{table}/pieces", pieces),
+    Route("/api/tables/{table}/countdown", countdown),
+    Route("/api/tables/{table}/finished", finished),
     Route("/api/tables/{table}/catalogue", catalogue),
     Route("/api/tables/{table}/completions", completions),
     Route("/api/tables/{table}/meaning", meaning),
-    Route("/api/tables/{table}/people", people),
-    Route("/api/tables/{table}/landed", landed),
+    Route("/api/tables/{table}/people", console_people.people),
+    Route("/api/tables/{table}/landed", console_people.landed),
 ]

@@ -6,6 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from doomclock.adapters.application.seats import Seats
 from doomclock.adapters.inbound.http import access
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.inbound.http.console_catalogue import form
@@ -23,7 +24,7 @@ async def crew_controls(request: Request) -> Response:
     for key, panels in (("parts", crew.for_parts(table)), ("countdowns", crew.for_countdowns(table))):
         answer[key] = [await asyncio.sleep(0, panel) for panel in panels]  # A full board must not hold up a command.
     names: dict[str, str] = {}
-    for name in known_names(table):
+    for name in (*known_names(table), *await Seats(site(request).service.store, history.log.table).players()):
         names.setdefault(name_key(name), name)
     answer["people"] = [{"name": name} for name in names.values()]
     answer["commands"] = [form(command) for command in roles.commands_of("crew")]

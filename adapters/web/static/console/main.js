@@ -1,21 +1,27 @@
 // The GM's console. It holds no rule: the service says which buttons there are and what each will do.
 
 import { tableApi } from "../shared/api.js";
+import { details } from "../shared/details.js";
 import { $ } from "../shared/dom.js";
 import { forms } from "../shared/form.js";
 import { follow, tableOfPage } from "../shared/live.js";
 import { noticeLine } from "../shared/notice.js";
 import { presses } from "../shared/presses.js";
 import { refresher } from "../shared/refresh.js";
+import { recount } from "../shared/timer-face.js";
 import { alarm } from "./alarm.js";
 import { audience } from "./audience.js";
 import { commandBar } from "./bar.js";
 import { board } from "./board.js";
 import { allCommands } from "./commands.js";
 import { downloads } from "./downloads.js";
+import { editor } from "./editor.js";
+import { firstSteps } from "./first-steps.js";
 import { showHead } from "./head.js";
+import { finished, history } from "./history.js";
 import { mending } from "./mending.js";
 import { odds } from "./odds.js";
+import { ordering } from "./ordering.js";
 import { people } from "./people.js";
 import { pieces } from "./pieces.js";
 import { seats } from "./seats.js";
@@ -34,7 +40,7 @@ const api = tableApi(tableOfPage(), login.token, askForToken);
 const notice = noticeLine($("#notice"));
 
 function open(catalogue) {
-  let shown = { seq: null, countdowns: [] };
+  let shown = { seq: null, countdowns: [], parts: [], suggestions: {} };
   const refresh = refresher(
     async () => {
       shown = await api.get("controls");
@@ -54,29 +60,37 @@ function open(catalogue) {
   const press = who(roster, outbox.press);
   const specOf = (verb) => catalogue.find((spec) => spec.do === verb);
   const own = trackers(api, press);
-  const start = starter(catalogue, press, refresh, { track: own.form });
   const known = {
     commands: catalogue,
     people: roster.names,
     countdowns: () => shown.countdowns.map(({ name }) => name),
     names: () => shown.suggestions,
   };
+  const start = starter(catalogue, press, refresh, known, { track: own.form });
   const form = forms(specOf, press, known);
   const mend = mending(api, outbox.press, known);
   const chances = odds(api);
   const link = stream(api);
   const ask = (command) => {
     if (command.do === "define") return own.define();
-    const { starts, amends } = specOf(command.do);
-    return starts ? start(command.do) : amends ? mend.ask(command.do) : form(command);
+    const { starts, reviewed } = specOf(command.do);
+    return starts ? start(command.do) : reviewed ? mend.ask(command.do) : form(command);
   };
   const desk = { press, ask, odds: chances.slot };
+  const opened = details(desk, () => [editor(outbox.press, known), history(api)]);
+  const open = (countdown) => {
+    opened.open(countdown);
+    chances.show();
+  };
 
   // Each is shown every answer of `controls`. The odds come last, so that they never keep a button waiting.
   const parts = [
-    board(desk),
+    board({ ...desk, open, edit: outbox.press }),
+    { show: ({ countdowns }) => opened.show(countdowns) },
+    ordering(outbox.press),
+    firstSteps(api, press, roster),
     undoAndRedo(outbox),
-    timeline(api, outbox.press, mend),
+    timeline(api, mend),
     mend,
     pieces(api, outbox.press, known),
     alarm(api.table),
@@ -90,13 +104,24 @@ function open(catalogue) {
   allCommands(catalogue, desk);
   tableSwitcher(api);
   downloads(api);
+  finished(api);
   views();
-  shortcuts(catalogue, commandBar(api, mend.typed(press)));
+  const playInstead = (line) => {
+    $("#bar input").value = line;
+    $("#bar").requestSubmit();
+  };
+  const pressLine = mend.typed(press);
+  const bar = commandBar(api, (what, control) => pressLine({ ...what, playInstead }, control));
+  const firstWords = () => [...known.countdowns(), ...shown.parts.flatMap(({ meters = [] }) => meters.map(({ label }) => label))];
+  shortcuts(catalogue, bar, firstWords);
   follow(api.table, {
     token: login.token,
     gm: true,
     onStatus: (status) => (status === "refused" ? askForToken() : notice.status(status)),
-    onBoard: ({ seq }) => catchUp(seq),
+    onBoard({ seq }) {
+      recount();
+      catchUp(seq);
+    },
   });
 }
 

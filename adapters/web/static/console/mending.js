@@ -1,4 +1,4 @@
-// Correct and Strike. However an amendment is asked for, it goes by way of its review.
+// Correct, Strike and Rewind. However one is asked for, it goes by way of its review.
 
 import { openDialog } from "../shared/dialog.js";
 import { el, prose, titled } from "../shared/dom.js";
@@ -25,7 +25,8 @@ export function mending(api, press, known) {
 
   function correct(line, _, onPlayed) {
     const { command, by, text } = standing(line);
-    const picker = commandPicker(specOf(command.do).corrections.map(specOf), command, known);
+    const countdowns = () => [...new Set([specOf(command.do).about_a_countdown && command.name, ...known.countdowns()])].filter(Boolean);
+    const picker = commandPicker(specOf(command.do).corrections.map(specOf), command, { ...known, countdowns });
     const who = whoField(known.people(), by);
     const done = () => {
       dialog.close();
@@ -41,6 +42,8 @@ export function mending(api, press, known) {
 
   const strike = (line, control, onPlayed) => propose({ do: "strike", seq: line.seq }, line, control, onPlayed);
 
+  const rewind = (line, control, onPlayed) => propose({ do: "rewind", seq: line.seq }, line, control, onPlayed);
+
   /** What can be done to a line, by the command that does it. */
   function ways(line) {
     const spec = !line.undone && specOf(standing(line).command.do);
@@ -52,6 +55,7 @@ export function mending(api, press, known) {
 
   return {
     show: () => refresh?.(),
+    rewind,
 
     buttons: (line, onPlayed) =>
       ways(line).map(({ words, act }) => {
@@ -67,7 +71,7 @@ export function mending(api, press, known) {
         const seq = Number(record.read()?.replace("#", ""));
         const found = await beside(button, Number.isSafeInteger(seq) && seq > 0 ? lineAt(seq) : undefined);
         if (found === null) return;
-        const way = found && ways(found).find((each) => each.verb === verb);
+        const way = found && [...ways(found), { verb: "rewind", act: rewind }].find((each) => each.verb === verb);
         if (way) await way.act(found, button, () => dialog.close());
         else refuse(button, found ? CANNOT : `There is no record ${record.read()}.`);
       });
@@ -76,8 +80,8 @@ export function mending(api, press, known) {
 
     /** Wraps the command bar's `press`, since a mistyped number would mend the wrong record unseen. */
     typed: (pressLine) => async (what, control) => {
-      if (!specOf(what.line.trim().split(/\s/)[0].toLowerCase())?.amends) return pressLine(what, control);
-      const meaning = await beside(control, api.get("meaning", { line: what.line }));
+      if (!specOf(what.line.trim().split(/\s/)[0].toLowerCase())?.reviewed) return pressLine(what, control);
+      const meaning = await beside(control, api.get("meaning", { line: what.line }), what.playInstead);
       const line = meaning && (await lineAt(meaning.command.seq).catch(() => null));
       return { refused: !(meaning && (await propose(meaning.command, line, control))) };
     },

@@ -20,7 +20,7 @@ export function odds(api) {
   const refresh = refresher(async () => {
     const { countdowns, pending, ...ofParts } = await api.getSlowly("odds", { dice: dice.value });
     const ofCountdown = new Map(Object.entries(countdowns));
-    for (const figure of document.querySelectorAll("#countdowns .odds")) {
+    for (const figure of document.querySelectorAll("[data-name] .odds")) {
       const found = ofCountdown.get(figure.closest(".panel").dataset.name);
       figure.replaceChildren();
       if (found) figure.append(chart(found), el("figcaption", { title: found.summary }, found.summary));
@@ -32,7 +32,7 @@ export function odds(api) {
     if (pending) setTimeout(refresh);
   });
 
-  return { slot: () => el("figure.odds"), show: () => document.querySelector("main [data-odds]") && refresh() };
+  return { slot: () => el("figure.odds"), show: () => document.querySelector(".panel[data-odds]") && refresh() };
 }
 
 /** A bar for each further roll: the chance that the countdown has ended by then. The median's is lit. */

@@ -17,8 +17,8 @@ export function people(api) {
     names: () => known,
     /** `watcher({ people, share })`, where each person is `{ name, seated }`. */
     watch: (watcher) => watchers.push(watcher),
-    show({ players, by }) {
-      if (asked !== String(players) || (by && !known.some((name) => sameName(name, by)))) refresh();
+    show({ players, by, corrects }) {
+      if (corrects || asked !== String(players) || (by && !known.some((name) => sameName(name, by)))) refresh();
       asked = String(players);
     },
   };

@@ -63,9 +63,9 @@ export function pieces(api, press, known) {
       );
     }
 
-    function link({ name, what, text }) {
+    function link({ name, what, text, dead }) {
       const unlink = pressing("✕", `Unlink ${piece} from when ${text}`, { do: "unlink", name, what, piece });
-      return el("li", {}, el("span.link", { dir: "auto" }, `Begins when ${text}`), unlink);
+      return el("li", {}, el("span.link", { dir: "auto" }, `Begins when ${text}`, dead && el("small", {}, `It cannot fire. ${dead}`)), unlink);
     }
 
     function update(latest) {

@@ -1,4 +1,4 @@
-// What an amendment would change, shown before it is played. What is then played is what was last shown.
+// What an amendment or a rewind would change, shown before it is played. What is then played is what was last shown.
 
 import { openDialog } from "../shared/dialog.js";
 import { el, prose, set } from "../shared/dom.js";
@@ -15,7 +15,8 @@ const rehearse = (api, command) => api.get("rehearsal", { line: JSON.stringify(c
 export async function review(api, press, { command, was, onPlayed }, control) {
   let shown = await beside(control, rehearse(api, command));
   if (!shown) return null;
-  const verb = command.to ? "Correct" : "Strike";
+  const rewinds = command.do === "rewind";
+  const verb = rewinds ? "Rewind to" : command.to ? "Correct" : "Strike";
   const [body, moved] = [el("div.fields"), el("p.warning", { role: "status", hidden: true })];
   const anyway = el("input", { type: "checkbox", checked: command.drop });
   const ifIllegal = el("label.flag", {}, anyway, "Drop any later command that the dice make illegal");
@@ -27,10 +28,12 @@ export async function review(api, press, { command, was, onPlayed }, control) {
   dialog.classList.add("low");
 
   function draw() {
-    const { rolls, dropped } = shown;
-    body.replaceChildren(...[was && section("It said", [was]), ...sections(shown)].filter(Boolean));
-    ifIllegal.hidden = !rolls;
+    const { rolls, dropped, reveals = [] } = shown;
+    body.replaceChildren(...[was && section(rewinds ? "Back to" : "It said", [was]), ...sections(shown)].filter(Boolean));
+    ifIllegal.hidden = !rolls || dropped.length > 0;
     play.textContent = dropped.length ? `${verb} and drop ${dropped.length}` : `${verb} it`;
+    if (rewinds) play.textContent = reveals.length ? `Rewind and reveal ${reveals.join(", ")}` : "Rewind";
+    set(play, { "data-visibility": reveals.length > 0 && "hidden" });
   }
 
   const refresh = refresher(
@@ -53,8 +56,9 @@ export async function review(api, press, { command, was, onPlayed }, control) {
   }
 
   async function onPlay() {
-    const drop = shown.rolls ? anyway.checked : shown.dropped.length > 0;
-    const what = { command: { ...command, drop, expect: shown.seq - 1 }, label: `${verb} #${command.seq}`, exact: true };
+    const drop = shown.dropped.length > 0 || (shown.rolls && anyway.checked);
+    const consent = rewinds ? { reveal: shown.reveals?.length > 0 || undefined } : { drop };
+    const what = { command: { ...command, ...consent, expect: shown.seq - 1 }, label: `${verb} #${command.seq}`, exact: true };
     set(play, { "aria-busy": true });
     const { refused } = await press(what, play);
     set(play, { "aria-busy": false });
@@ -67,13 +71,18 @@ export async function review(api, press, { command, was, onPlayed }, control) {
   return refresh;
 }
 
-function sections({ rolls, text, changes, on_air: onAir, caption, dropped }) {
-  if (rolls) return [section("What happens", [text])];
+function sections({ rolls, text, changes, on_air: onAir, caption, dropped, reveals = [], lost_corrections: lost = [] }) {
   const told = caption ? `They are told: “${caption}”` : "The audience is told nothing.";
   const left = ({ seq, line, why }) => [el("b", {}, `#${seq} `), el("code", {}, line), el("small", {}, prose(why))];
-  return [
+  const known = [
     section("What happens", [text]),
+    reveals.length && section("Secrets that go on air", reveals, "dropped"),
+    lost.length && section("Corrections that are undone", lost.map(({ seq, text }) => `#${seq}: ${text}`), "dropped"),
     dropped.length && section("Later commands that are dropped", dropped.map(left), "dropped"),
+  ];
+  if (rolls) return known;
+  return [
+    ...known,
     section("On your board", changes.length ? changes : ["Nothing changes."]),
     section("On air", [...onAir, told], "aired"),
   ];

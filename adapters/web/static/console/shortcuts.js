@@ -8,13 +8,16 @@ import { pressByKey, tooSoon } from "../shared/intent.js";
 const ALONE = 450; // Milliseconds without another letter.
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const focusedPanel = () => document.activeElement.closest("main .panel");
+const focusedPanel = () => document.activeElement.closest("main article");
 
 // One that `opens` a field passes the letters after it on to that field.
 const SHORTCUTS = [
   { keys: "n", about: "New countdown", opens: true, act: () => $("#new").click() },
   { keys: "jk", about: "Go to the next or the previous panel", act: (key) => step(key === "j" ? 1 : -1) },
   { keys: "123456789", shown: "1–9", about: "Press that button of the panel", act: pressNth },
+  { keys: "e", about: "Open the countdown's details and history", act: () => focusedPanel()?.querySelector(".opener, .more")?.click() },
+  { keys: "f", about: "Find a countdown", opens: true, act: () => $("#search").focus() },
+  { keys: "v", about: "View as panels or as a list", act: () => $("#layout [aria-pressed=false]").click() },
   { keys: "w", about: "Choose who acts next", act: nextPlayer },
   { keys: "u", about: "Undo", act: () => tooSoon($("#undo")) || $("#undo").click() },
   { keys: "r", about: "Redo", act: () => $("#redo").click() },
@@ -23,33 +26,41 @@ const SHORTCUTS = [
   { keys: "?", about: "This list", act: list },
 ];
 
+const MOVING = { shown: "Alt ↑ ↓", about: "Move the countdown up or down" };
+
 const shortcutOf = (key) => SHORTCUTS.find(({ keys }) => [...keys].includes(key.toLowerCase()));
 
-export function shortcuts(catalogue, bar) {
+/** `names()` gives the names on the board, with which a line may begin as well as with a verb. */
+export function shortcuts(catalogue, bar, names) {
   const verbs = ["help", ...catalogue.map(({ verb }) => verb.split(" ")[0])];
-  let [held, timer] = ["", null];
+  let [held, times, timer] = ["", [], null];
 
-  /** Decides what the held keys were. Until the typing has `paused`, the start of a verb could still be either. */
-  function decide(paused, at) {
+  /** Decides what the held keys were. Until the typing has `paused`, the start of a line could still be either. */
+  function decide(paused) {
     clearTimeout(timer);
     const [first = "", ...rest] = held;
     const [run, word, shortcut] = [held, held.toLowerCase(), shortcutOf(first)];
-    const startsVerb = verbs.some((verb) => verb.startsWith(word));
+    const firstWords = [...verbs, ...names().map((name) => name.toLowerCase().split(" ")[0])];
+    const startsLine = firstWords.some((each) => each.startsWith(word));
+    const presses = /^[1-9][1-9jk]*$/.test(word); // Unless it goes on as "1d6" or "2 doom" does.
     if (!run) return;
-    if (shortcut && startsVerb && !paused && !verbs.includes(word)) return (timer = setTimeout(decide, ALONE, true));
+    const undecided = presses || (shortcut && startsLine && !verbs.includes(word));
+    if (undecided && !paused) return (timer = setTimeout(decide, ALONE, true));
+    const at = times.at(-held.length);
     held = "";
-    const repeats = rest.length === 1 && (rest[0] === first || /[1-9jk]/.test(rest[0]));
-    if (!shortcut || (rest.length && (startsVerb || !(shortcut.opens || repeats)))) return bar.type(run);
+    const repeats = presses || (rest.length === 1 && (rest[0] === first || /[1-9jk]/.test(rest[0])));
+    const isWord = !presses && (startsLine || firstWords.includes(word.trim()));
+    if (!shortcut || (rest.length && (isWord || !(shortcut.opens || repeats)))) return bar.type(run);
     shortcut.act(first.toLowerCase(), at);
     if (shortcut.opens) return rest.length && typeOn(rest.join(""));
     held = rest.join("");
-    decide(paused, at);
+    decide(paused);
   }
 
   $("#help").onclick = list;
   addEventListener("pointerdown", () => decide(true), true);
   addEventListener("keydown", (event) => {
-    if (event.target.closest("input, select, dialog") || $("dialog[open], .gate")) return;
+    if (event.target.closest("input, select, dialog, .refusal") || $("dialog[open], .gate")) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
     if ([...event.key].length > 1 || (event.key === " " && !held)) {
       if (held && event.key === "Enter") event.preventDefault();
@@ -58,8 +69,9 @@ export function shortcuts(catalogue, bar) {
     }
     event.preventDefault();
     if (event.repeat) return; // A key held down must not undo the whole night.
+    times = [...(held ? times : []), event.timeStamp];
     held += event.key;
-    decide(false, event.timeStamp);
+    decide(false);
   });
 }
 
@@ -70,7 +82,7 @@ function typeOn(text) {
 }
 
 function step(by) {
-  const panels = all("#countdowns .panel").concat(all("#parts .panel"));
+  const panels = all("#countdowns article").concat(all("#parts .panel"));
   const from = panels.indexOf(focusedPanel());
   panels.at(from < 0 ? Math.min(by, 0) : (from + by) % panels.length)?.focus();
 }
@@ -78,7 +90,7 @@ function step(by) {
 /** Once a countdown has ended, the digit that ran it down must not go on to clear it away. */
 function pressNth(digit, at) {
   const panel = focusedPanel();
-  const button = panel?.matches(":not([data-ended])") && all(".main .keys .key", panel)[digit - 1];
+  const button = panel?.matches(":not([data-ended])") && all(".main .keys .key, .quick .key", panel)[digit - 1];
   if (button) pressByKey(button, digit, at);
 }
 
@@ -90,5 +102,5 @@ function nextPlayer() {
 function list() {
   const entry = ({ keys, shown = [...keys].join(" "), about }) => [el("dt", {}, shown), el("dd", {}, about)];
   const help = el("p.help", {}, "A letter acts when it stands alone. A word goes into the command bar.");
-  openDialog("Keyboard shortcuts", el("dl.shortcuts", {}, SHORTCUTS.flatMap(entry)), help);
+  openDialog("Keyboard shortcuts", el("dl.shortcuts", {}, [...SHORTCUTS, MOVING].flatMap(entry)), help);
 }

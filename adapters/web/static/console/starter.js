@@ -8,11 +8,12 @@ import { keep, kept } from "../shared/kept.js";
 import { goToPanel } from "../shared/panel.js";
 
 /** Gives `open(kind)`, the one way to a form that starts a countdown. `ownForms` stand in for the catalogue's. */
-export function starter(catalogue, press, refresh, ownForms = {}) {
+export function starter(catalogue, press, refresh, known, ownForms = {}) {
   const kinds = new Map(catalogue.filter(({ starts }) => starts).map((spec) => [spec.do, spec]));
-  let name = ""; // Typed, and not yet sent.
+  let name = ""; // Typed in the open dialog, and carried from one kind's form to the next.
 
   function open(kind = kinds.has(kept("kind")) ? kept("kind") : [...kinds.keys()][0], refused = {}) {
+    name = "";
     let form = formFor(kind, refused);
     const picker = choice({ name: "kind", options: [...kinds.keys()], required: true }, kind);
     const dialog = openDialog("New countdown", picker.node, form.node);
@@ -29,7 +30,7 @@ export function starter(catalogue, press, refresh, ownForms = {}) {
     // Neither another kind, nor a closed form, nor a reload may quietly make a secret public.
     const given = { ...Object.fromEntries(examples), name, visibility: kept("visibility") || undefined, ...refused };
     const onSubmit = (command, button) => start(spec, command, button);
-    const form = (ownForms[kind] ?? commandForm)(spec, { given, onSubmit, reopen: () => open(kind) });
+    const form = (ownForms[kind] ?? commandForm)(spec, { given, onSubmit, reopen: () => open(kind), known });
     form.node.addEventListener("input", () => {
       name = form.read().name ?? "";
       keep("visibility", form.read().visibility);
@@ -41,9 +42,8 @@ export function starter(catalogue, press, refresh, ownForms = {}) {
   async function start(spec, command, button) {
     const dialog = button.closest("dialog");
     const label = `${labelOf(spec, command)}, ${command.visibility}`;
-    name = "";
     const { reply, refused } = await press({ command, label, again: () => open(spec.do, command) }, button);
-    if (refused) return (name = command.name);
+    if (refused) return;
     dialog.close();
     // The countdown that has just been started is the one that the GM will press next.
     if (reply) refresh().then(() => goToPanel(reply.board.countdowns.at(-1), "nearest"));

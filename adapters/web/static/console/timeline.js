@@ -6,9 +6,8 @@ import { beside } from "../shared/refusal.js";
 import { standing } from "./mending.js";
 import { showMoment } from "./moment.js";
 
-export function timeline(api, press, mend) {
+export function timeline(api, mend) {
   const pages = []; // Where each older page that has been turned to ends.
-  let latest = 0;
   const showLines = keyedList($("#timeline ol"), ({ seq }) => seq, row);
 
   const refresh = refresher(async () => {
@@ -27,7 +26,7 @@ export function timeline(api, press, mend) {
 
     function update(line) {
       const { text, by } = standing(line);
-      const facts = [`#${seq}`, time, by].filter(Boolean).join(" · ");
+      const facts = [`#${seq}`, time, by, line.seat && `pressed by ${line.seat}`, line.clock && "by the clock"].filter(Boolean).join(" · ");
       button.replaceChildren(el("span", {}, prose(text)), el("small", {}, facts, marksOf(line)));
       if (text !== line.text) button.lastChild.before(el("s", {}, prose(line.text)));
       button.onclick = () => open(line, button);
@@ -40,15 +39,10 @@ export function timeline(api, press, mend) {
 
   async function open(line, button) {
     const then = await beside(button, api.get("preview", { at: line.seq }));
-    if (then) showMoment(line, then, { press, mend, seen: () => latest });
+    if (then) showMoment(line, then, mend);
   }
 
-  return {
-    show({ seq }) {
-      latest = seq;
-      refresh();
-    },
-  };
+  return { show: refresh };
 }
 
 function marksOf({ public: aired, undone, struck, amended, now, events }) {

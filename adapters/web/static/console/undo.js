@@ -4,13 +4,25 @@
 import { $, set, titled } from "../shared/dom.js";
 import { settle } from "../shared/intent.js";
 
+/** What Undo and Redo will reverse once the undos and redos that wait have landed. */
+function stacksOnceSent({ seq, undo, redo, named_ahead: named }, waiting) {
+  const stack = (names, further) => [...names, ...(names.length < named ? [] : waiting.map(() => further))];
+  const stacks = { undo: stack(undo, "An earlier move"), redo: stack(redo, "A later move") };
+  for (const { command, sent } of waiting) {
+    if (sent && command.expect < seq) continue; // It has landed, and only its answer is still to come.
+    const [from, to] = command.do === "undo" ? [stacks.undo, stacks.redo] : [stacks.redo, stacks.undo];
+    if (command.do in stacks) to.unshift(...from.splice(0, 1));
+  }
+  return stacks;
+}
+
 export function undoAndRedo(outbox) {
   let [controls, waiting] = [null, []];
   const droppable = () => waiting.findLast(({ command, exact }) => exact || command.expect === undefined);
 
   function draw() {
-    const last = droppable();
-    const subjects = { undo: last ? `Drop ${last.label}` : controls.undo, redo: controls.redo };
+    const [last, { undo, redo }] = [droppable(), stacksOnceSent(controls, waiting)];
+    const subjects = { undo: last ? `Drop ${last.label}` : undo[0], redo: last ? undefined : redo[0] };
     for (const [verb, subject] of Object.entries(subjects)) {
       const [words, text] = [$(`#${verb} small`), subject ?? `Nothing to ${verb}`];
       if (words.textContent !== text) words.textContent = text;

@@ -34,8 +34,14 @@ export function who(roster, press) {
     };
     const help = el("p.help", {}, "The next press is in this name, on air and in the log.");
     const form = el("form.row", { onsubmit }, input, el("button.primary", {}, "Choose"));
-    const dialog = openDialog("Who acts next", form, help);
+    const take = (name) => () => {
+      choose(name);
+      dialog.close();
+    };
+    const everyone = names.map((name) => el("button", { type: "button", dir: "auto", onclick: take(name) }, name));
+    const dialog = openDialog("Who acts next", el("div.offers", {}, everyone), form, help);
   };
+  $("#who div").addEventListener("wheel", (event) => ($("#who div").scrollLeft += event.deltaY), { passive: true });
 
   return async (what, control) => {
     const by = chosen;

@@ -6,6 +6,7 @@ import { downloads } from "../console/downloads.js";
 import { views } from "../console/views.js";
 import { who } from "../console/who.js";
 import { seated } from "../seat/seated.js";
+import { details } from "../shared/details.js";
 import { $ } from "../shared/dom.js";
 import { forms } from "../shared/form.js";
 import { story } from "./story.js";
@@ -18,7 +19,8 @@ seated("crew", ({ api, press: plainPress }) => {
   const form = forms((verb) => shown.commands.find((spec) => spec.do === verb), press, { countdowns: movable });
   // The crew's notes are always public.
   const desk = { press, ask: (command) => form(command.do === "note" ? { ...command, public: true } : command) };
-  const panels = board(desk);
+  const opened = details(desk);
+  const panels = board({ ...desk, open: opened.open });
   const tell = story(api, $("#timeline ol"));
   downloads(api, { mayHoldSecrets: false });
   views();
@@ -32,6 +34,7 @@ seated("crew", ({ api, press: plainPress }) => {
       $("#holder b").textContent = controls.seat;
       $("#holder small").textContent = `Crew at ${api.table}`;
       panels.show(controls);
+      opened.show(controls.countdowns);
     },
   };
 });

@@ -7,6 +7,7 @@ import { follow, tableOfPage } from "../shared/live.js";
 import { noticeLine, sentences } from "../shared/notice.js";
 import { presses } from "../shared/presses.js";
 import { refresher } from "../shared/refresh.js";
+import { recount } from "../shared/timer-face.js";
 import { credentials } from "../shared/token.js";
 
 /** `page` is "seat" or "crew". `build({ api, press })` gives `{ show(controls), onBoard(board) }`. */
@@ -44,6 +45,7 @@ export function seated(page, build) {
     onBoard(board, events) {
       // Whatever was missed while the line was down may have taken the last sentence back.
       if (events.length || board.version !== version) notice.tell(sentences(events));
+      recount();
       version = board.version;
       onBoard(board);
       refresh();

@@ -3,9 +3,10 @@
 const PATIENCE = 10_000;
 
 export class Refusal extends Error {
-  constructor({ code, message }) {
+  constructor({ code, message, suggestion, suggestions = suggestion ? [suggestion] : [] }) {
     super(message);
     this.code = code;
+    this.suggestions = suggestions; // Lines that the sender may have meant.
     this.passing = code === "unavailable" || code === "too_many"; // Worth asking again.
   }
 }
@@ -37,6 +38,7 @@ export function tableApi(table, token, onShutOut) {
   });
   return {
     table,
+    token,
     get: (path, query = {}) => ask(address(path, query)),
     // A long log, or the odds of a full board, takes what it takes.
     getSlowly: (path, query) => ask(address(path, query), { signal: null }),

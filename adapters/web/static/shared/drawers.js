@@ -3,6 +3,7 @@
 import { el, keyedList, set } from "./dom.js";
 import { keep, kept } from "./kept.js";
 import { keys } from "./keys.js";
+import { tray } from "./tray.js";
 
 const SHUT = "shut";
 const NEVER_REMEMBERED = ["Visibility", "More"]; // Reveal must not lie under the thumb for the next secret.
@@ -16,7 +17,10 @@ export function drawers(kind, startOpen, onPress) {
     return { node, update: ({ expanded }) => set(node, { "aria-expanded": String(expanded) }) };
   });
 
+  const list = tray(() => update(controls));
+
   function pressAndTidy(control, button) {
+    if (list.take(control)) return;
     onPress(control, button);
     if (open === "Visibility") toggle(open);
   }
@@ -32,7 +36,7 @@ export function drawers(kind, startOpen, onPress) {
     const groups = [...new Set(controls.map(({ group }) => group))];
     open = chosen || (startOpen ? groups.find((group) => !NEVER_REMEMBERED.includes(group)) : null);
     showTabs(groups.map((group) => ({ group, expanded: group === open })));
-    drawer.update(controls.filter(({ group }) => group === open));
+    drawer.update(list.controls(controls.filter(({ group }) => group === open)));
   }
 
   return { node: el("div", {}, tabs, drawer.node), update };

@@ -1,6 +1,7 @@
 // One field of a command, as the catalogue describes it. Values go out as typed: the service reads and checks them.
 
 import { el, titled } from "./dom.js";
+import { swatches } from "./swatches.js";
 
 const WHO_SEES = { public: "All can see it", veiled: "Only its name", hidden: "Only you see it" };
 let made = 0;
@@ -8,12 +9,18 @@ let made = 0;
 /** Gives `{ node, read }`. A field that is left empty reads as undefined. */
 export function field(spec, given) {
   const value = spec.spelt?.[given] ?? given ?? spec.default;
-  return ({ flag, choice }[spec.input] ?? typed)(spec, value);
+  return ({ flag, choice, colour: swatches, yes_no: yesOrNo }[spec.input] ?? typed)(spec, value);
 }
 
 function flag({ name }, checked) {
   const input = el("input", { type: "checkbox", checked });
   return { node: el("label.flag", {}, input, titled(name)), read: () => input.checked };
+}
+
+/** A flag that may also be left as it is. */
+function yesOrNo({ name }, given) {
+  const { node, read } = choice({ name, options: ["yes", "no"] }, { true: "yes", false: "no" }[given]);
+  return { node, read: () => ({ yes: true, no: false })[read()] };
 }
 
 export function choice({ name, label = titled(name), options, required, default: usual }, chosen) {

@@ -98,27 +98,22 @@ export function labelOf({ verb, fields }, command) {
 }
 
 /**
- * Gives `ask(command)`, which opens the form of a command that is partly given. A form that is closed unsent keeps its
- * draft. `specOf(verb)` reads the catalogue, and `known` is as for `fieldsOf`.
+ * Gives `ask(command)`, which opens the form of a command that is partly given. A form that is closed unsent is forgotten:
+ * what was typed in it may be a secret, which the next text must not be joined to. `specOf(verb)` reads the catalogue, and `known` is as for `fieldsOf`.
  */
 export function forms(specOf, press, known) {
-  const drafts = new Map();
-
-  return function ask(command, given = drafts.get(JSON.stringify(command)) ?? command) {
-    const [key, spec] = [JSON.stringify(command), specOf(command.do)];
+  return function ask(command, given = command) {
+    const spec = specOf(command.do);
     // A panel's form is for that panel alone, so its name is the title and cannot be typed over.
     const fixed = spec.moves && command.name ? { name: command.name } : {};
     const form = commandForm(spec, { given, fixed, known, onSubmit });
     const dialog = openDialog([titled(spec.verb), fixed.name].filter(Boolean).join(": "), form.node);
     if (fixed.name) [...form.node.querySelectorAll("[type=text]")].find(({ value }) => !value)?.focus();
-    form.node.addEventListener("input", () => drafts.set(key, form.read()));
 
     async function onSubmit(filled, button) {
-      drafts.delete(key);
       const again = () => ask(command, filled);
-      const { refused } = await press({ command: filled, label: labelOf(spec, filled), again }, button);
-      if (refused) drafts.set(key, filled);
-      else dialog.close();
+      const what = { command: filled, label: labelOf(spec, filled), again, followsRename: Boolean(fixed.name) };
+      if (!(await press(what, button)).refused) dialog.close();
     }
 
     return form.node.querySelector("[type=submit]");

@@ -1,5 +1,6 @@
 // What this browser, or this tab alone, remembers. Where storage is off, the page works on and forgets when it closes.
 
+/** @returns {[(name: string) => string, (name: string, value: string) => void]} */
 function memory(storage) {
   const unstored = new Map();
 

@@ -8,7 +8,7 @@ const LONGEST_TAG = 14; // Letters that fit on a button's edge.
 /** Gives `{ node, update }`. `onPress(control, button)` is not called for one that the rules would refuse. */
 export function keys(onPress) {
   const [presses, forms] = [el("div.keys"), el("div.forms")];
-  const list = (parent) => keyedList(parent, ({ command }) => JSON.stringify(command), () => key(onPress));
+  const list = (parent) => keyedList(parent, keyOf, () => key(onPress));
   const [showPresses, showForms] = [list(presses), list(forms)];
 
   function update(controls) {
@@ -21,7 +21,12 @@ export function keys(onPress) {
   return { node: el("div", {}, presses, forms), update };
 }
 
-function key(onPress) {
+/** A button outlasts its countdown's name, and Resume is the same button as Pause. */
+export function keyOf({ command, slot }) {
+  return slot ?? JSON.stringify(command.do === "resume" ? { do: "pause" } : { ...command, name: undefined });
+}
+
+export function key(onPress) {
   const node = el("button.key", { type: "button" });
 
   function update(control) {
@@ -36,6 +41,7 @@ function key(onPress) {
       "data-counts": !asks,
       "data-ending": ending,
       "data-waits": !legal,
+      "data-chosen": control.chosen,
       onclick: () => (stands() ? refuse(node, refusal) : onPress(control, node)),
     });
     const words = !legal ? "Not now" : refusal ? outcome : does && changes(does);

@@ -13,13 +13,16 @@ export function meter({ label }) {
     const numeral = el(shown === null || shown === value ? "b" : "b.changed", { dir: "auto", title: text }, words);
     const reading = el(text ? "span.reading.worded" : "span.reading", {}, numeral);
     if (most && !text) reading.append(el("small", {}, `/${most}`));
-    const floor = most === null ? 0 : Math.min(least, 0);
-    const pips = gauge(value - floor, (most ?? Math.max(value, MOST_PIPS)) - floor);
-    node.replaceChildren(el("span.label", {}, label), reading, pips);
+    node.replaceChildren(el("span.label", {}, label), reading, gaugeOf({ value, most, least }));
     shown = value;
   }
 
   return { node, update };
+}
+
+export function gaugeOf({ value, most, least = 0 }) {
+  const floor = most === null ? 0 : Math.min(least, 0);
+  return gauge(value - floor, (most ?? Math.max(value, MOST_PIPS)) - floor);
 }
 
 function gauge(value, most) {

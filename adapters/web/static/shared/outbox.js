@@ -60,7 +60,13 @@ export function outbox(api, name, { onChange, onLanded, onRefused }) {
     if (letter.dropped) return takeBack(letter, { landed: true, seq: reply.seq });
     own.add(reply.seq);
     remove(letter);
+    for (const { was, name } of reply.events?.filter(({ type }) => type === "renamed") ?? []) followRename(was, name);
     onLanded(letter, reply);
+  }
+
+  /** What was pressed on a panel while its rename waited is for that countdown, whatever it has come to be called. */
+  function followRename(was, name) {
+    for (const { command, followsRename } of letters) if (followsRename && command.name === was) command.name = name;
   }
 
   /** A request cannot be called back. If a dropped one got through, it is undone by whoever may undo. */
@@ -73,9 +79,9 @@ export function outbox(api, name, { onChange, onLanded, onRefused }) {
     letters[letters.indexOf(letter)] = write({ label: `Take back ${letter.label}`, command });
   }
 
-  function fail(letter, { message }) {
+  function fail(letter, { message, suggestions }) {
     if (letter.dropped || !letters.includes(letter)) return remove(letter);
-    letter.refusal = message;
+    Object.assign(letter, { refusal: message, suggestions });
     onRefused(letter);
   }
 

@@ -4,18 +4,22 @@ import { el, keyedList, set, titled } from "./dom.js";
 import { drawers } from "./drawers.js";
 import { noticeMoves } from "./intent.js";
 import { keys } from "./keys.js";
+import { grip, identify, panelKey, pin } from "./marks.js";
 import { meter } from "./meter.js";
+import { showReading } from "./reading.js";
 import { refuse } from "./refusal.js";
 
-export const panelKey = ({ name, status, kind }) => (status ? `countdown ${name}` : `part ${kind}`);
+const ASKS_FOR = { reason: "Why?", description: "How does it show in the story?" };
 
 /** Keeps `parent` showing panels. `desk` has `press(what, button)`, `ask(command)` and perhaps `odds()`. */
 export function panelList(parent, desk) {
-  return keyedList(parent, (each) => `${each.kind} ${each.name}`, (first) => panel(first, desk));
+  return keyedList(parent, panelKey, (first) => panel(first, desk));
 }
 
 export function goToPanel(wanted, block) {
-  const node = [...document.querySelectorAll("main .panel")].find(({ dataset }) => dataset.key === panelKey(wanted));
+  dispatchEvent(new CustomEvent("panelwanted", { detail: wanted })); // It may be folded away, or outside a search.
+  const isIt = ({ dataset }) => (wanted.status ? dataset.name === wanted.name : dataset.part === wanted.kind);
+  const node = [...document.querySelectorAll("main article")].find(isIt);
   node?.scrollIntoView({ block });
   noticeMoves();
   if (!document.activeElement.matches("input")) node?.focus({ preventScroll: true });
@@ -23,7 +27,13 @@ export function goToPanel(wanted, block) {
 
 const isStill = (status) => Boolean(status) && status !== "running";
 
-function panel({ name, kind, status, prompts }, desk) {
+export function panel(first, desk) {
+  const { kind, status, prompts } = first;
+  let { name } = first;
+  const [title, memo] = [el("h3", { dir: "auto" }), el("p.memo", { dir: "auto" })];
+  const [handle, pinned] = status && desk.edit ? [grip(), pin(desk.edit)] : [];
+  const opener = status && desk.open && el("button.more", { type: "button", title: "Details" }, "⋯");
+  const why = desk.explains && el("input", { type: "text", autocomplete: "off", "aria-label": ASKS_FOR[desk.explains] });
   const [badge, meters, outcome, notes] = [el("span.badge"), el("div.meters"), el("p.outcome"), el("p.notes")];
   const lists = el("div.lists");
   const earlier = prompts && el("datalist", { id: `earlier-${kind}` });
@@ -31,51 +41,65 @@ function panel({ name, kind, status, prompts }, desk) {
   if (prompt) set(prompt, { placeholder: "Its name", autocomplete: "off" });
   const odds = desk.odds?.();
   const [main, more] = [keys(onPress), drawers(kind, !status && !prompts, onPress)];
+  const [readings, mainRow] = [el("div.readings", {}, meters, outcome, odds), el("div.main", {}, main.node)];
   const node = el(
     "article.panel",
-    { tabindex: -1, "aria-label": name, [status ? "data-name" : "data-part"]: status ? name : kind },
-    el("header", {}, el("h3", { title: name, dir: "auto" }, name), badge),
-    el("div.readings", {}, meters, outcome, odds),
+    { tabindex: -1 },
+    el("header", {}, handle?.node, title, pinned?.node, badge, opener),
+    readings,
     notes,
     prompt,
     earlier,
-    el("div.main", {}, main.node),
+    why,
+    mainRow,
     more.node,
+    memo,
     lists,
   );
-  node.dataset.key = panelKey({ name, status, kind });
   const showMeters = keyedList(meters, ({ label }) => label, meter);
   let wasStill = isStill(status);
 
-  function onPress({ command, asks, label }, button) {
-    const typed = prompt?.value.trim();
-    const filled = prompt ? { ...command, [prompts]: typed } : command;
-    if (asks) return desk.ask(filled);
-    if (!prompt) return desk.press({ command, label: status ? `${name}: ${label}` : label }, button);
-    if (typed) return pressNamed(typed, { command: filled, label: `${typed}: ${label}` }, button);
-    prompt.focus();
-    refuse(prompt, "Type its name first.");
+  const isExplained = (control) => Boolean(why) && control.explained_by === desk.explains;
+
+  /** A press uses up what was typed for it, which comes back if the press is refused. A name stays on offer. */
+  async function onPress(control, button) {
+    const boxes = [prompt && [prompts, prompt], isExplained(control) && [desk.explains, why]].filter(Boolean);
+    const typed = Object.fromEntries(boxes.map(([field, box]) => [field, box.value.trim() || undefined]));
+    const [command, subject] = [{ ...control.command, ...typed }, prompt ? typed[prompts] : status && name];
+    if (control.asks) return desk.ask(command);
+    if (prompt && !subject) {
+      prompt.focus();
+      return refuse(prompt, "Type its name first.");
+    }
+    if (prompt && ![...earlier.options].some(({ value }) => value === subject)) earlier.append(el("option", { value: subject }));
+    for (const [, box] of boxes) box.value = "";
+    const label = subject ? `${subject}: ${control.label}` : control.label;
+    const { refused } = await desk.press({ command, label, followsRename: Boolean(status) }, button);
+    if (refused) for (const [field, box] of boxes) box.value ||= typed[field] ?? "";
   }
 
-  /** A press uses the name up. It stays on offer, and comes back if the press is refused. */
-  async function pressNamed(typed, what, button) {
-    prompt.value = "";
-    if (![...earlier.options].some(({ value }) => value === typed)) earlier.append(el("option", { value: typed }));
-    if ((await desk.press(what, button)).refused) prompt.value ||= typed;
-  }
-
-  function update({ status, visibility, ended, controls = [], ...shown }) {
+  function update(shown) {
+    const { status, visibility, controls = [] } = shown;
     // An ending or a pause takes the buttons away, and the panels below must not jump up into their place.
     const still = isStill(status);
-    if (still !== wasStill) node.style.minHeight = still ? `${node.getBoundingClientRect().height}px` : "";
+    // A pause also keeps the drawers where they were, since Resume takes the place of Pause in one.
+    const heights = still === wasStill ? [] : [node, readings, mainRow].map((each) => [each, each.getBoundingClientRect().height]);
+    for (const [each, height] of heights) each.style.minHeight = still ? `${height}px` : "";
     wasStill = still;
-    set(node, { "data-status": status, "data-visibility": visibility, "data-odds": Boolean(shown.odds) });
+    identify(node, shown);
+    title.textContent = title.title = name = shown.name;
+    memo.textContent = memo.title = shown.memo ?? "";
+    for (const each of [handle, pinned]) each?.update(shown);
+    if (opener) set(opener, { "aria-label": `Open ${name}`, onclick: () => desk.open(shown) });
+    const seenBy = (visibility ?? "public") === "public" ? "This goes on air." : "It is as secret as the countdown.";
+    if (why) set(why, { hidden: !controls.some(isExplained), placeholder: `${ASKS_FOR[desk.explains]} ${seenBy}` });
     badge.textContent = titled(visibility ?? "");
     outcome.textContent = status === "running" ? "" : titled(status ?? "");
     notes.textContent = notes.title = (shown.notes ?? []).join("\n");
-    set(node, { "data-metered": Boolean(shown.meters), "data-ended": ended });
+    set(node, { "data-metered": Boolean(shown.meters), "data-odds": Boolean(shown.odds) });
     lists.replaceChildren(...(shown.lists ?? []).map(listing));
     showMeters(shown.meters ?? []);
+    if (shown.seconds) showReading(meters.querySelector("b"), shown, node);
     main.update(controls.filter(({ group }) => !group));
     more.update(controls.filter(({ group }) => group));
   }

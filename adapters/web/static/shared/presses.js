@@ -44,23 +44,25 @@ export function presses(api, name, notice, onReply) {
     if (!origin?.awaited || letter !== latest || !origin.attended()) return;
     origin.resolve({ refused: true });
     box.drop(letter);
-    refuse(origin.control, letter.refusal);
+    refuse(origin.control, letter.refusal, letter.suggestions, origin.playInstead);
   }
 
   function reopen(letter, control) {
-    const again = origins.get(letter)?.again;
+    const { again, playInstead } = origins.get(letter) ?? {};
     if (again) box.drop(letter);
-    refuse(again?.() ?? control, letter.refusal);
+    refuse(again?.() ?? control, letter.refusal, letter.suggestions, playInstead);
   }
 
   /**
    * Plays a `command`, or a `line` that the service will read. `label` names it for as long as it waits.
    * Resolves soon, to `{ reply }`, to `{ refused: true }` once the cause is shown beside the control, or to `{}` if it
    * is left to the status line. `again()` puts what was typed back for mending, and gives the control that holds it.
+   * `playInstead(line)` plays a line that a refusal offers.
    */
-  function press({ command = {}, line, label, again, attended, exact }, control) {
-    const letter = box.send({ command, line, exact, label: command.by ? `${command.by} · ${label}` : label });
-    const origin = { control, again, awaited: true, attended: attended ?? (() => control.checkVisibility?.() ?? true) };
+  function press({ command = {}, line, label, again, attended, exact, followsRename, playInstead }, control) {
+    label = command.by ? `${command.by} · ${label}` : label;
+    const letter = box.send({ command: { ...command }, line, exact, followsRename, label });
+    const origin = { control, again, playInstead, awaited: true, attended: attended ?? (() => control.checkVisibility?.() ?? true) };
     latest = letter;
     origins.set(letter, origin);
     for (const delay of [AT_ONCE, PROMPTLY]) setTimeout(draw, delay + 10);

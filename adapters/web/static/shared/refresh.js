@@ -7,6 +7,8 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
 /**
  * A function that asks for `load` to run again. One runs at a time, any number of asks meanwhile make one more,
  * and a load that cannot reach the service is repeated. The promise is kept once the page is up to date.
+ * @param {() => Promise<unknown>} load
+ * @param {(fault: { code: string, message: string }) => void} onFault
  */
 export function refresher(load, onFault = () => {}) {
   let running = null;

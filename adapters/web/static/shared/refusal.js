@@ -6,20 +6,28 @@ const GAP = 8;
 const bubble = el("p.refusal", { role: "alert" });
 let anchor = null;
 
-export function refuse(control, message) {
+/** With `play(line)`, each of the `lines` that the refusal offers is a button. Tab plays a lone one, or goes to several. */
+export function refuse(control, message, lines = [], play = null) {
+  const offer = (line) => {
+    const onclick = () => {
+      bubble.remove();
+      play(line);
+    };
+    return el("button", { type: "button", onclick }, el("code", {}, line), lines.length === 1 && el("kbd", {}, "Tab"));
+  };
   anchor = control;
-  bubble.replaceChildren(...prose(message));
+  bubble.replaceChildren(...prose(message), ...(play ? lines.map(offer) : []));
   (control.closest("dialog[open]") ?? document.body).append(bubble);
   place();
 }
 
 /** Waits for a request made from a control, which is busy meanwhile. Its refusal is shown there, and gives null. */
-export async function beside(control, request) {
+export async function beside(control, request, play) {
   set(control, { "aria-busy": true });
   try {
     return await request;
   } catch (refusal) {
-    refuse(control, refusal.message);
+    refuse(control, refusal.message, refusal.suggestions, play);
     return null;
   } finally {
     set(control, { "aria-busy": false });
@@ -36,5 +44,14 @@ function place() {
   bubble.style.top = within(above > GAP ? above : box.bottom + GAP, innerHeight - height);
 }
 
-for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => bubble.remove(), true);
+function dismiss(event) {
+  if (bubble.contains(event.target) && event.key !== "Escape") return;
+  const offers = bubble.isConnected ? bubble.querySelectorAll("button") : [];
+  if (event.key !== "Tab" || event.shiftKey || !offers.length) return bubble.remove();
+  event.preventDefault();
+  event.stopPropagation();
+  offers[0][offers.length === 1 ? "click" : "focus"]();
+}
+
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, dismiss, true);
 addEventListener("scroll", place, true);
