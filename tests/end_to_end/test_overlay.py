@@ -81,7 +81,8 @@ def test_an_ending_has_its_moment_and_an_undo_rewinds_it(stream):
         ("fudge It 1", "roll It +4", "The last tick"),
         ("fudge It 1 veiled", "roll It +4", "Time runs out"),  # The skull would tell its kind.
         ("pool It 1", "roll It 6", "Time runs out"),
-        ("clock It 4", "tick It 4", "It comes to pass"),
+        ("goal It d4", "tick It 3", "Complete"),
+        ("clock It 4", "tick It 4", "It comes to pass"),  # It may be the villain's.
     ]:
         stream.do(start, end)
         expect(stream.card).to_have_text(f"{title}It")
@@ -320,16 +321,9 @@ def test_each_sound_is_short_and_neither_faint_nor_loud(stream):
 
 
 def test_the_page_is_transparent(stream):
-    """A screenshot keeps its alpha, so the page can be asked to read its own pixels."""
-    alphas = """async (bytes) => {
-      const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-      const canvas = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
-      canvas.drawImage(picture, 0, 0);
-      return [[60, 50], [600, 300], [400, 560]].map(([x, y]) => canvas.getImageData(x, y, 1, 1).data[3]);
-    }"""
     stream.do("clock Alarm 4")
     stream.open()
-    plate, *clear = stream.page.evaluate(alphas, list(stream.page.screenshot(omit_background=True)))
+    plate, *clear = (stream.picture().getpixel(point)[3] for point in ((60, 50), (600, 300), (400, 560)))
     assert plate > 230
     assert clear == [0, 0]
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.overlay import Feed, tracker
+from tests.support.serving import TOKEN
 
 pytest_plugins = ["tests.support.overlay"]
 
@@ -54,3 +55,19 @@ def test_a_real_amendment_plays_no_old_title_card_or_roll_again(stream):
     assert (stream.numerals("Alarm"), stream.numerals("Venom")) == ({"ticks": 2}, {"ticks": 1})
     assert (stream.each("data-moment"), stream.each("data-face"), stream.moved()) == ([], [], moved)
     expect(stream.caption).to_have_text("An earlier move is corrected.")
+
+
+def test_the_links_grace_is_kept_by_the_service_and_no_token_shows_a_secret(stream):
+    frames = []
+    stream.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    stream.page.goto(f"{stream.service.url}/overlay/{stream.table}?grace=600#token={TOKEN}")
+    expect(stream.page.locator("html")).to_have_attribute("data-version", "0")
+    stream.service.do("clock Plot 4 hidden", "clock Slip 4", "undo", "clock Alarm 4", table=stream.table)
+    stream.page.reload()
+    expect(stream.page.locator("html")).to_have_attribute("data-version", "0")
+    assert not any(name in frame for frame in frames for name in ("Plot", "Slip", "Alarm"))
+
+    stream.open(f"grace=0.2#token={TOKEN}")
+    stream.do("tick Alarm")
+    assert (stream.each("data-name"), stream.numerals("Alarm")) == (["Alarm"], {"ticks": 1})
+    assert not any("Plot" in frame for frame in frames)

@@ -1,9 +1,11 @@
 """An overlay in a real Chromium, on a table of its own."""
 
+import io
 import json
 import uuid
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.serving import Serving
@@ -76,6 +78,9 @@ class Stream:
         found = self.plate(name).locator("[data-value]") if name else self.page.locator("[data-pool] [data-value]")
         return dict(found.evaluate_all("all => all.map(each => [each.dataset.value, Number(each.textContent)])"))
 
+    def picture(self):
+        return Image.open(io.BytesIO(self.page.screenshot(omit_background=True)))
+
     def each(self, attribute):
         found = self.page.locator(f"[{attribute}]")
         return found.evaluate_all("(all, name) => all.map(each => each.getAttribute(name))", attribute)
@@ -95,7 +100,7 @@ class Feed:
     def __init__(self, stream, query=""):
         self._stream, self._sockets = stream, []
         self.board = stream.service.board(stream.table, token=None)
-        stream.page.route_web_socket("**/live", self._greet)
+        stream.page.route_web_socket("**/live?*", self._greet)
         stream.page.goto(f"{stream.service.url}/overlay/{stream.table}?{query}")
         self._arrived()
 

@@ -27,7 +27,7 @@ _PAGE = Template("""\
   const { overlay, live } = document.documentElement.dataset;
   (function knock() {
     const socket = new WebSocket(live);
-    socket.onmessage = () => location.replace(overlay);
+    socket.onopen = () => location.replace(overlay);
     socket.onclose = () => setTimeout(knock, 1000);
   })();
 </script>

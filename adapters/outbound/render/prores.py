@@ -40,7 +40,9 @@ class Encoder:
         return bytes(packet)
 
     def _paste(self, patch: Patch) -> None:
-        (decoded,) = self._png.decode(av.Packet(patch.png))
+        packet = av.Packet(patch.png)
+        packet.is_keyframe = True  # Or the decoder adds it to the one before.
+        (decoded,) = self._png.decode(packet)
         part = self._reformatter.reformat(decoded, format=_PIXELS, dst_colorspace=_BT709, dst_color_range=_VIDEO_RANGE)
         width = part.width * _BYTES_A_SAMPLE
         for source, target in zip(part.planes, self._picture.planes, strict=True):

@@ -61,13 +61,11 @@ function choose(frame) {
   return { ...frame.board, countdowns };
 }
 
-// Only a viewer's token is used, so that no link can put the GM's board on air.
-const token = new URLSearchParams(location.hash.slice(1)).get("token");
-
 follow(tableOfPage(), {
-  token: token?.startsWith("viewer-") ? token : null,
-  query: options.grace ? { grace: options.grace } : {},
-  onBoard: draw,
+  // As a viewer, the page is sent the public board whatever its token, so no link can put the GM's on air.
+  query: { as: "viewer", ...(options.grace && { grace: options.grace }) },
+  token: new URLSearchParams(location.hash.slice(1)).get("token"),
+  onBoard: (board, events, frame) => "seq" in board || draw(board, events, frame),
   // While the service is away, the audience keeps the last picture and sees no error.
   onStatus: (status) => (root.dataset.link = status),
 });
