@@ -27,12 +27,15 @@ _WORDS: Schema = {"type": "string", "minLength": 1, "maxLength": MAX_NAME}
 _FLAG: Schema = {"type": "boolean"}
 _NUMBER = _number(-MAX_POINTS, MAX_POINTS)
 _AMOUNT = _either(_NUMBER, {"const": ASK}, _WORDS)
+_CHANGE = _either(
+    _NUMBER, {"enum": [ASK, "min", "max"]}, {**_WORDS, "description": 'A meter, or dice such as "1d6+1".'}
+)
 _FACES = _either(_number(1, MAX_SIDES * MAX_DICE), {"type": "string", "pattern": "^[0-9]+(-[0-9]+)?$"})
 _EFFECT = {
-    "spend": (_named(_AMOUNT, MAX_METERS), "Takes an amount from each meter. A move is refused if one is short."),
-    "add": (_named(_AMOUNT, MAX_METERS), "Adds an amount to each meter, which stops at its bounds."),
+    "spend": (_named(_CHANGE, MAX_METERS), "Takes an amount from each meter. A move is refused if one is short."),
+    "add": (_named(_CHANGE, MAX_METERS), "Adds an amount to each meter, which stops at its bounds."),
     "roll": (_FLAG, "Makes the tracker's roll, unless this command has rolled already."),
-    "set": (_named(_AMOUNT, MAX_METERS), "Sets each meter to an amount, or a ladder to a label."),
+    "set": (_named(_CHANGE, MAX_METERS), "Sets each meter to an amount, or a ladder to a label."),
     "say": ({**_WORDS, "maxLength": MAX_TEXT}, "A sentence for the caption."),
     "end": (_WORDS, "Ends the tracker, with this as its status."),
 }
@@ -49,7 +52,7 @@ def document() -> Schema:
             "Labels in place of numbers, lowest first.",
         ),
         wrap=(_FLAG, "Starts again from the bottom, and fires at.max for each lap."),
-        at=(_named(ref("Effect"), MAX_RUNGS), "What happens when it comes to min, max, a number or a label."),
+        at=(_named(ref("Effect"), MAX_RUNGS), "What happens when it reaches or passes min, max, a number or a label."),
     )
     row = _table(
         on=(_either(_FACES, {"type": "array", "items": _FACES}), 'A face, a range such as "2-9", or a list of those.'),

@@ -12,9 +12,9 @@ Names = Callable[[TableState, Mapping[str, Any]], Iterable[str]]
 """The names that a field may hold, given the table and those of the command's fields that have been read."""
 
 
-def among(names: Names, *, plural: bool = False) -> Meta:
-    """With `plural`, a name is also recognised with an s after it."""
-    return Meta(extra={"among": names, "plural": plural})
+def among(names: Names, *, plural: bool = False, as_typed: bool = False) -> Meta:
+    """With `plural`, a name is also recognised with an s after it. With `as_typed`, it keeps the typed spelling."""
+    return Meta(extra={"among": names, "plural": plural, "as_typed": as_typed})
 
 
 def countdowns(table: TableState, given: Mapping[str, Any]) -> Iterable[str]:

@@ -55,10 +55,10 @@ class Refused(Exception):
         )
 
 
-def did_you_mean(typed: str, known: Iterable[str]) -> str:
+def did_you_mean(typed: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence to append to a refusal, or nothing when no known word is close."""
     from difflib import get_close_matches  # Only a mistake pays for the import.
 
     by_key = {word.casefold(): word for word in known}
-    close = get_close_matches(typed.casefold(), by_key, n=1) or [w for w in by_key if typed.casefold() in w]
+    close = get_close_matches(typed.casefold(), by_key, 1, likeness) or [w for w in by_key if typed.casefold() in w]
     return f' Did you mean "{by_key[close[0]]}"?' if close else ""

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from datetime import UTC, datetime
 
 import httpx
 import msgspec
@@ -10,9 +11,9 @@ from click.testing import CliRunner
 from pytest import approx  # noqa: PT013
 
 from doomclock.adapters.cli.main import doomclock
-from doomclock.adapters.outbound.text_files import values
 from doomclock.domain.kernel.principal import Principal
 from doomclock.projections import controls
+from doomclock.projections.boards.values import values_of
 from doomclock.projections.controls import crew
 from tests.support.serving import TOKEN, Serving, bearer
 from tests.support.table import PlayedTable
@@ -53,7 +54,7 @@ def test_nothing_unreached_is_given_to_a_seat_or_the_audience(table):
         ("Listen", "", False),
         ("Study…", "", True),
     ]
-    slips = ["move X nope", "move X pry 2", "roll X 9", "tick X", "resume X", "advance moon", "track Y Plot"]
+    slips = ["move X nope", "move X pry 2", "roll X 9", "tick X", "resume X", "track Y Plot"]
     refusals = [table.answer(line, seat) for line in slips for seat in (ASH, CREW)]
     assert not any(reply["ok"] for reply in refusals)
     panels = [*yours, *crew.for_countdowns(state), *crew.for_parts(state)]
@@ -88,9 +89,16 @@ def test_amending_a_definition_decides_the_trackers_that_came_of_it_again(table)
     assert (table.shown("X")["meters"]["clues"], table.audit().faults) == (2, [])
 
 
-def test_a_text_file_has_a_ladders_label(table):
-    files = values(table.board(public=True))
-    assert (files["countdown-x.mood.txt"], files["countdown-x.txt"]) == ("calm", "X  Mood calm  Clues 0/3")
+def test_an_amendment_keeps_the_dice_of_an_amount():
+    wand = 'meters.a = {}\nroll.die = "d20"\nmoves = { m = { add.a = "2d100", roll = true }, n.add.a = "ask" }'
+    with closing(PlayedTable(define(wand), "track X T", "move X n 1", "move X m", "move X m")) as table:
+        before = table.shown("X")["meters"]["a"]
+        table.do("amend 3 move X n 2")
+        assert (table.shown("X")["meters"]["a"], table.audit().faults) == (before + 1, [])
+
+
+def test_the_public_values_have_a_ladders_label(table):
+    assert values_of(table.board(public=True), datetime.now(UTC), {})["x.mood"] == "calm"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

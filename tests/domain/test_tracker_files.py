@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from doomclock.adapters.outbound.files.tracker_file import document
+from doomclock.adapters.outbound.files.tracker_file import toml as as_toml
 from doomclock.domain.mechanics.trackers import reader
 from doomclock.domain.mechanics.trackers.keys import Mistakes
 from doomclock.domain.mechanics.trackers.reader import read
@@ -44,6 +45,20 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saving):
     assert [read(document(SAVINGS[saving](toml))) for toml in FILES] == [read(document(toml)) for toml in FILES]
 
 
+ODD = """
+name = "Odd"
+meters.a = { min = -2, max = "ask", start = 0, at.0 = {}, at.-1.set.b = 0 }
+meters.b = { ladder = [3, 1, 3], start = 2, wrap = true, at.1.add.a = "-1d4", at.max.set.a = "min" }
+roll = { die = 7, count = "a", at_least = 1, at_most = 4, total = true, rows = [{ over = 0 }, { on = [1, "3-4"] }, {}] }
+moves.idle = {}
+"""
+
+
+def test_a_definition_is_written_back_as_a_file_that_reads_the_same():
+    for definition in (read(document(toml)) for toml in (*FILES, ODD)):
+        assert read(document(as_toml(definition))) == definition
+
+
 def test_what_is_inside_quotes_stays_as_it_was_typed():
     assert document('a = "He said “run” – it’s late"') == {"a": "He said “run” – it’s late"}
 
@@ -67,6 +82,9 @@ def test_what_is_inside_quotes_stays_as_it_was_typed():
         ("meters.ask = {}", "meters.ask", "amounts"),
         ('meters.luck = {}\nmoves."a b".add.lck = 1', 'moves."a b".add.lck', 'Did you mean "luck"?'),
         ('meters.a = {}\nmoves.m = { add.a = "ask", every = "day" }', "moves.m.every", "no amount"),
+        ('meters.a = {}\nmoves.m.set.a = "max"', "moves.m.set.a", "no `max`"),
+        ('meters.a = {}\nmoves.m.add.a = "101d6"', "moves.m.add.a", "1 to 100 dice"),
+        ('meters.a = {}\nmoves.m.add.a = "1d6*2"', "moves.m.add.a", '"1d6+1"'),
         ("moves.m.roll = true", "moves.m.roll", "no [roll]"),
         ('moves.m.end = "Paused"', "moves.m.end", "another word"),
         ('moves.m.say = "\\u001b[2J"', "moves.m.say", "U+001B"),

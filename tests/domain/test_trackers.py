@@ -31,10 +31,10 @@ def said(game, line):
     return [event.say for event in game.decide(line) if isinstance(event, TrackerSaid)]
 
 
-def test_a_shipped_definition_changes_only_with_the_version():
-    """The audit decides `track` again. If one must change, raise `TRACKER.version`, and only then its pin."""
+def test_a_shipped_definition_changes_only_with_the_edition():
+    """The audit decides `track` again. If one must change, raise `TRACKER.edition`, and only then its pin."""
     pins = {each.definition.name: sha256(msgspec.json.encode(each.definition)).hexdigest()[:12] for each in SHIPPED}
-    assert (TRACKER.version, pins) == (1, PINS)
+    assert (TRACKER.edition, pins) == (2, PINS)
 
 
 def test_seven_heat_and_four_more_leave_two_heat_and_one_wanted():
@@ -74,6 +74,68 @@ def test_a_usage_die_shrinks_until_it_is_spent():
 def test_a_story_point_passes_to_the_other_side_if_there_is_one():
     game = given('track X "Story points" 3', 'move X "gm spends"').shows("X", meters={"players": 4, "GM": 0})
     game.when('move X "GM spends"').is_refused("not_enough")
+
+
+MARKS = """
+meters.a = { start = 7, max = 12, at.2.say = "two", at.9.say = "nine", at.8 = { say = "eight", add.b = 1 } }
+meters.b = {}
+moves.by.add.a = "ask"
+"""
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "fired"),
+    [
+        (0, 1, ["eight"]),
+        (0, 5, ["eight", "nine"]),
+        (3, -9, ["nine", "eight", "two"]),
+        (1, 1, ["nine"]),
+        (1, -1, []),
+        (5, 1, []),
+    ],
+)
+def test_a_mark_fires_when_it_is_reached_or_passed_in_either_direction(before, change, fired):
+    assert said(playing(MARKS, f"move X by {before}"), f"move X by {change}") == fired
+
+
+def test_a_meter_that_jumps_past_its_ending_ends():
+    playing('meters.a = { start = 7, at.8.end = "over" }\nmoves.m.add.a = 2').when("move X m").shows("X", status="over")
+
+
+def test_a_meter_that_wraps_passes_each_mark_on_each_lap():
+    toml = 'meters = { a = { start = 3, max = 4, wrap = true, at.2.add.b = 1 }, b = {} }\nmoves.m.add.a = "ask"'
+    playing(toml).when("move X m 2").shows("X", meters={"a": 1, "b": 0})
+    playing(toml).when("move X m 8").shows("X", meters={"a": 3, "b": 2})
+
+
+def test_max_and_min_are_the_bounds_of_the_meter_that_is_changed():
+    toml = 'meters.a = { min = 1, max = "ask", start = 2 }\nmoves = { rest.set.a = "MAX", drain.set.a = "min" }'
+    game = given(define(toml), "track X T 9", "move X rest").shows("X", meters={"a": 9})
+    game.when("move X drain").shows("X", meters={"a": 1})
+
+
+def test_a_meter_that_is_called_max_or_d6_is_still_that_meter():
+    toml = 'meters = { a = {}, max.start = 4, d6.start = 30 }\nmoves.m = { add = { a = "max", max = "d6" } }'
+    playing(toml).when("move X m").shows("X", meters={"a": 4, "max": 34, "d6": 30})
+
+
+WAND = """
+meters = { a = {}, b.start = 50 }
+roll = { die = "d6", rows = [{ add.b = "-2d4" }] }
+moves = { dawn.add.a = "1d6+1", surge = { add.a = "d100", roll = true }, zap.spend.a = "1d4" }
+"""
+
+
+def test_dice_give_an_amount_and_each_throw_is_a_roll_of_its_own():
+    playing(WAND).when("move X dawn dice=4").shows("X", meters={"a": 5, "b": 50})
+    first, roll, last = playing(WAND).decide("move X surge")
+    assert [(event.sides, event.nth) for event in (first, roll, last)] == [(100, 1), (6, 2), (4, 3)]
+    assert roll.meters == {"a": first.faces[0], "b": 50 - sum(last.faces)}
+    assert playing(WAND, "move X surge").decide("move X dawn")[0].nth == 4
+
+
+def test_spent_dice_take_what_there_is_so_that_no_refusal_foretells_them():
+    playing(WAND).when("move X zap").shows("X", meters={"a": 0, "b": 50})
 
 
 def test_time_moves_only_what_is_on_that_interval():

@@ -102,12 +102,40 @@ def test_merged_rolls_come_to_the_same_as_every_order_of_the_dice():
         "track X T",
     )
     merged, each = Counter(), Counter()
-    for share, roll in outcomes(tracker, {}):
-        merged[played(TableState({"X": tracker}), [roll]).find("X")] += share
+    for share, arrival in outcomes(tracker, {}):
+        merged[arrival] += share
     for faces in product(range(1, 7), repeat=4):
-        each[played(TableState({"X": tracker}), [Roll("X", faces)]).find("X")] += 6**-4
-    assert len(each) > 20
+        after = played(TableState({"X": tracker}), [Roll("X", faces)]).find("X")
+        each[after.status if after.ended else after] += 6**-4
+    assert len(each) > 10
     assert merged == approx(each)
+
+
+def test_the_moves_that_advance_plays_come_before_each_roll():
+    found = odds_of("""
+        meters.risk = { max = 6 }
+        moves.rise = { every = "round", add.risk = 1 }
+        roll = { die = "d6", every = "round", rows = [{ over = "risk" }, { end = "caught" }] }
+    """)
+    step = lambda risk: d6.map(lambda face: risk + 1 if face > risk + 1 else -1)  # noqa: E731
+    agrees_with_icepool(found, 0, step, lambda risk: "caught" if risk < 0 else "")
+
+
+def test_dice_as_amounts_have_odds_with_no_roll_at_all():
+    found = odds_of("""
+        meters.fuel = { start = 12, at.3.end = "low" }
+        moves.burn = { every = "hour", add.fuel = "-2d4+1" }
+    """)
+    agrees_with_icepool(found, 12, lambda fuel: fuel - 2 @ d(4) + 1, lambda fuel: "low" if fuel <= 3 else "")
+
+
+def test_rows_may_throw_dice_of_their_own():
+    found = odds_of("""
+        meters.harm = { max = 6, at.max.end = "down" }
+        roll = { die = "d6", count = 2, rows = [{ on = "5-6", add.harm = "1d4" }] }
+    """)
+    blow = d6.map(lambda face: d(4) if face >= 5 else 0)
+    agrees_with_icepool(found, 0, lambda harm: harm + 2 @ blow, lambda harm: "down" if harm >= 6 else "")
 
 
 def test_a_tracker_that_runs_out_of_dice_never_ends():

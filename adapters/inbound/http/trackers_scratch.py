@@ -15,7 +15,7 @@ from doomclock.domain.mechanics.trackers.definition import TrackerDefinition
 from doomclock.domain.mechanics.trackers.library import TrackerDefined
 from doomclock.domain.mechanics.trackers.tracker import StartTracker, TrackerCommand
 from doomclock.domain.shared.interval import Advance
-from doomclock.projections.controls.console import buttons_of
+from doomclock.projections.controls.buttons import buttons_of
 from doomclock.projections.controls.panel import countdown_panel
 from doomclock.projections.controls.trial import tried
 from doomclock.projections.mechanics import VOICES

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from doomclock.adapters.inbound.language.slots import Slot
 from doomclock.adapters.inbound.language.words import Word
 from doomclock.domain.aggregate.rulebook import mechanic_of
-from doomclock.domain.kernel.context import Context
+from doomclock.domain.aggregate.table import decide, fold
+from doomclock.domain.kernel.context import PREVIEW, Context
+from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.kernel.dice import NO_DICE, WouldRoll
 from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.names import countdowns
@@ -19,7 +21,8 @@ from doomclock.domain.kernel.values import bare
 from doomclock.domain.log.play import play
 from doomclock.domain.secrecy import roles
 from doomclock.domain.shared.corrections import Amendment, Travel
-from doomclock.projections.mechanics import PART_VIEWS
+from doomclock.projections.mechanics import KIND_VIEWS, PART_VIEWS
+from doomclock.projections.presentation.elements import Meter
 
 _EMPTY = TableState()
 _ZEROS = {("0", 10), ("00", 100), ("000", 100)}  # How the highest face is printed on these dice.
@@ -31,8 +34,12 @@ class Match(NamedTuple):
 
 
 def matches(words: Sequence[Word], names: Iterable[str], plural: bool = False) -> list[Match]:
-    """The names that the first words spell, in any case, the longest first. `Guard` does not match `Guard #3`."""
+    """The names that the first words spell, in any case, the longest first.
+
+    `Guard #2` is matched without its `#` too, and `Guard` does not match the start of it.
+    """
     spellings = {bare(name) + ending: name for ending in (("s", "") if plural else ("",)) for name in names}
+    spellings = {spelling.replace(" #", " "): name for spelling, name in spellings.items()} | spellings
     if not spellings or not words or words[0].quoted:
         return []
     ahead = list(islice(words, 2 + max(spelling.count(" ") for spelling in spellings)))
@@ -85,6 +92,18 @@ class Board(NamedTuple):
         if slot.faces and ("1" + word if word[0] in "dw" else word).replace("w", "d") == "{}d{}".format(*handful):
             return [None]
         return [handful.sides] if (word, handful.sides) in _ZEROS else []
+
+    def meters(self, name: str) -> tuple[Meter, ...]:
+        countdown = self.seen.find(name)
+        return tuple(KIND_VIEWS[countdown.kind()].meters(countdown))
+
+    def change(self, tick: Tick) -> int:
+        """By how much a tick would change the numbers that the countdown shows. It is 0 if it would be refused."""
+        try:
+            after = Board(fold(self.seen, decide(self.seen, tick, PREVIEW))).meters(tick.name)
+        except (Refused, WouldRoll):
+            return 0
+        return sum(meter.value for meter in after) - sum(meter.value for meter in self.meters(tick.name))
 
     def plays(self, request: Request) -> bool:
         """Whether the rules would accept it. A command about the log cannot be tried on the board alone."""

@@ -9,11 +9,14 @@ from doomclock.adapters.inbound.language.on_air import SECRECY, hidden_in, secre
 from doomclock.adapters.inbound.language.slots import Slot, keys_of
 from doomclock.adapters.inbound.language.verbs import VERBS, look_for_verb, meant_by
 from doomclock.adapters.inbound.language.words import Word, as_word, joined, number_in, quote, replaced, split
+from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.kernel.messages import Envelope
 from doomclock.domain.kernel.values import bare
 
 _REACH = 8  # Words further along are text.
-_FILLER = re.compile(r"the|an?|by|on|for|of|from|please|new|start|create|make|add|that|last|it|clock|points?|ticks?")
+_FILLER = re.compile(
+    r"the|an?|by|on|for|of|from|please|new|start|create|make|add|oops|that|last|it|clock|points?|ticks?"
+)
 _MOVES = ("tick", "test", "roll", "use")  # One is often typed for another.
 _SIGNS = {"gain": "+", "spend": "-"}
 
@@ -23,22 +26,43 @@ _Change = tuple[list[Word], str]
 def guesses(line: list[Word], board: Board) -> Iterator[str]:
     """One word changed, then the words rearranged or quoted, and then both."""
     changes = [(words, instead) for words, instead in _changes(line, board) if instead != joined(words)]
+    people = [match for word in line[:_REACH] for match in matches(line[word.at :], board.people())[:1]]
+    credits = [(words, f"by={as_word(name)}") for name, words in people[:1]]
     changed = [replaced(line, *change) for change in changes]
-    all_changed: dict[int, str] = {}
-    for words, instead in changes:
-        if not any(word.at in all_changed for word in words):
-            all_changed |= {word.at: instead if word is words[0] else "" for word in words}
-    bases = [joined(line), " ".join(all_changed.get(word.at, word.typed) for word in line), *changed]
-    moved = (split(guess) for base in bases for guess in _rearranged(split(base)))
+    several = (_with_all(line, each) for each in (changes, changes[::-1], [*changes, *credits]))
+    bases = [joined(line), *changed, *several]
+    moved = (guess for base in bases for guess in _rearranged(split(base)))
     names = (guess for guess, is_name in _quoted(line, board) if is_name)
     unwished = joined([word for word in line if word.plain not in SECRECY])  # `advice` puts the wish back.
-    texts = (guess for base in (*bases, unwished) for guess, _ in _quoted(split(base), board))
+    texts = (guess for base in (joined(line), *changed, unwished) for guess, _ in _quoted(split(base), board))
     last = [replaced(line, line[-1:], "hidden")] if line and line[-1].typed.isalpha() else []  # It may be foreign.
     seen = {joined(line), ""}
-    for guess in chain(names, changed, map(joined, moved), texts, last):
+    for guess in chain(_to_a_value(line, board), names, changed, moved, texts, last):
         if guess not in seen:
             seen.add(guess)
             yield guess
+
+
+def _with_all(line: list[Word], changes: list[_Change]) -> str:
+    """The line with the first change for each word."""
+    typed: dict[int, str] = {}
+    for words, instead in changes:
+        if not any(word.at in typed for word in words):
+            typed |= {word.at: instead if word is words[0] else "" for word in words}
+    return " ".join(typed.get(word.at, word.typed) for word in line)
+
+
+def _to_a_value(line: list[Word], board: Board) -> Iterator[str]:
+    """`alarm 5/6`, `set alarm 5`, `tick alarm to 5`, `fill alarm` and `reset alarm`, as the tick that gets there."""
+    for name, words in (match for word in line[:2] for match in matches(line[word.at :], board.seen.countdowns)[:1]):
+        wish = re.fullmatch(
+            r"(?:set|(?:set |tick )?(?:to|=)|(?=\d+/)) ?(\d{1,4})(?:/\d+)?|(fill|reset)", bare(replaced(line, words))
+        )
+        meters = board.meters(name)
+        if wish and len(meters) == 1 and (most := meters[0].most):
+            way = 1 if board.change(Tick(name)) > 0 else -1
+            goal = int(wish[1]) if wish[1] else most if wish[2] == "fill" or way < 0 else 0
+            yield f"tick {as_word(name)} steps={(goal - meters[0].value) * way}"
 
 
 def _changes(line: list[Word], board: Board) -> Iterator[_Change]:
@@ -64,7 +88,10 @@ def _changes(line: list[Word], board: Board) -> Iterator[_Change]:
                 yield from ((words, as_word(names[key])) for key in within[:2] or close)
         if not word.quoted:
             yield from _respelt(word, line[word.at + 1 : word.at + 2], list(slots.values()))
-            if word.plain not in known and word.plain.isalpha() and not _FILLER.fullmatch(word.plain):
+            like_a_name = word.at and word.text.istitle()
+            if word.plain.isalpha() and not (
+                word.plain in known or like_a_name or meant_by(word.plain) or _FILLER.fullmatch(word.plain)
+            ):
                 yield from (([word], close) for close in get_close_matches(word.plain, known, 2, 0.7))
 
 
@@ -77,6 +104,8 @@ def _respelt(word: Word, after: list[Word], slots: list[Slot]) -> Iterator[_Chan
         yield from (([word], meant) for meant in meanings)
     if (number := number_in(plain)) is not None and not plain.startswith("#"):
         yield [word], str(number)
+    if part_way := re.fullmatch(r"(\d+)/(\d+)", plain):
+        yield [word], f"{part_way[2]} filled={part_way[1]}"
     if plain in SECRECY:
         yield from (([word], each) for each in (("veiled", "veil") if plain == "veiled" else ("hidden", "hide")))
     if plain in ("+", "-") or (plain == "by" and following[:1].isupper()):
@@ -120,7 +149,7 @@ def _rearranged(line: list[Word]) -> Iterator[str]:
 def _quoted(line: list[Word], board: Board) -> Iterator[tuple[str, bool]]:
     """With quotes around some words, and whether capitals make them look like a name. A secret is never quoted."""
     found = look_for_verb(line)
-    for first in (word.at for word in (found[1][:_REACH] if found else ())):
+    for first in (word.at for word in (found[1] if found else line[2:])[:_REACH] if word.plain != "to"):
         for last in sorted({*range(first + 2, min(first + 6, len(line))), len(line)}):
             words, key = line[first:last], f"{line[first].key}=" if line[first].key else ""
             text = joined(words)[len(key) :]

@@ -170,9 +170,8 @@ class Fields:
         if not (found := matches(self.left, self._board.names(slot, self.values), slot.plural)):
             return False
         self.matched.append(found)
-        self.values[slot.name], self._new_name = found[0].name, None
-        for _ in found[0].words:
-            self.left.popleft()
+        typed = " ".join(self.left.popleft().text for _ in found[0].words).rstrip(",;:")
+        self.values[slot.name], self._new_name = typed if slot.as_typed else found[0].name, None
         return True
 
     def _take(self, slot: Slot) -> bool:

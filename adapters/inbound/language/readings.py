@@ -10,7 +10,8 @@ from doomclock.adapters.inbound.language.json_form import Given
 from doomclock.adapters.inbound.language.line import Fields
 from doomclock.adapters.inbound.language.slots import slots_of
 from doomclock.adapters.inbound.language.verbs import VERBS, look_for_verb, unlisted
-from doomclock.adapters.inbound.language.words import Word, joined, quote, replaced, scan
+from doomclock.adapters.inbound.language.words import Word, joined, quote, replaced, scan, split
+from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.kernel.refusal import Refused
 
 _SIGNED = re.compile(r"([-+])(\d[\w:.,]*)")
@@ -30,6 +31,10 @@ def readings(line: str, board: Board) -> list[Reading]:
     lines = [f"{each} {comment}".strip() for each in _signed(words, board)]
     lines += [line] if look_for_verb(words) or not lines else []
     outcomes = [(each != line, *outcome) for each in lines for outcome in _outcomes(each, board)]
+    outcomes = [
+        (signed, exact, _unless_backwards(exact, given, board) if signed else given)
+        for signed, exact, given in outcomes
+    ]
     found = [Reading(exact, given, signed) for signed, exact, given in outcomes if isinstance(given, tuple)]
     if not found:
         raise next(refusal for _, _, refusal in outcomes if isinstance(refusal, Refused))
@@ -53,6 +58,17 @@ def _outcomes(line: str, board: Board, other_quotes: bool = True) -> list[tuple[
     key = f"{several[0].words[0].key}=" if several[0].words[0].key else ""
     lines = (f"{replaced(words, spelt, key + quote(name))} {comment}".strip() for name, spelt in several)
     return [outcome for each in lines for outcome in _outcomes(each, board)]
+
+
+def _unless_backwards(line: str, given: Given | Refused, board: Board) -> Given | Refused:
+    """A tick makes some countdowns fall, so there a sign could mean the tick or the number."""
+    if isinstance(given, Refused) or given[0] is not Tick or not (steps := given[1]["steps"]):
+        return given
+    name, die = given[1]["name"], given[1].get("die")
+    if board.change(Tick(name, steps, die)) * steps >= 0 >= board.change(Tick(name, -steps, die)) * steps:
+        return given
+    cause = f'"{name}" counts down, so a sign could mean either way. A `tick` of 1 lowers it, and of -1 raises it.'
+    return Refused("bad_command", cause, suggestions=(replaced(words := split(line), words[2:3], str(-steps)),))
 
 
 def _signed(line: list[Word], board: Board) -> Iterator[str]:

@@ -52,6 +52,7 @@ class Slot(Struct):
     quoted: bool = False
     among: Names | None = None
     plural: bool = False
+    as_typed: bool = False
     clears: bool = False  # Its type allows the empty string.
 
     @property

@@ -21,9 +21,10 @@ SYNONYMS = {
     "resume": "unpause continue",
     "amend": "correct fix",
     "undo": "oops",
-    "tick": "mark fill bump add plus",
+    "replenish": "add",
+    "tick": "mark bump add plus",
     "gain": "add plus give take",
-    "spend": "lose use pay minus remove",
+    "spend": "lose use pay minus remove heal clears",
     "advance": "next",
     "start": "begin new",
     "-1": "back down untick",
@@ -61,5 +62,9 @@ def find_verb(words: list[Word]) -> tuple[type[Command], list[Word]]:
     words = unlisted(words)
     first = words[0].typed.lower().replace("_", " ")
     family = [f"`{verb}`" for verb in VERBS if verb.split()[0] == first]
-    hint = f" Try {listed(family, 'or')}." if family else did_you_mean([*meant_by(first), first[:40]][0], VERBS)
+    hint = (
+        f" Try {listed(family, 'or')}."
+        if family
+        else did_you_mean([*meant_by(first), first[:40]][0], VERBS, likeness=0.75)
+    )
     raise Refused("bad_command", f"{brief(words[0].typed)} is not a command.{hint or ' `doomclock help` lists them.'}")

@@ -1,11 +1,14 @@
-"""Reads the TOML of a tracker's definition."""
+"""Reads and writes the TOML of a tracker's definition."""
 
 import re
 import tomllib
 from typing import Any
 
-from doomclock.domain.mechanics.trackers.definition import MAX_BYTES
+import tomli_w
+
+from doomclock.domain.mechanics.trackers.definition import MAX_BYTES, TrackerDefinition
 from doomclock.domain.mechanics.trackers.keys import Mistake, Mistakes, brief, too_long
+from doomclock.domain.mechanics.trackers.writer import written
 
 # What a word processor puts in the place of TOML's own punctuation.
 _STRAIGHT = str.maketrans("“”„«»‘’‚−–\xa0", '"""""\'\'\'-- ')
@@ -30,6 +33,10 @@ def document(text: str) -> dict[str, Any]:
         return _load(text)
     except Mistakes:
         return _load(text.translate(_STRAIGHT))
+
+
+def toml(definition: TrackerDefinition) -> str:
+    return tomli_w.dumps(written(definition), indent=2)
 
 
 def _load(text: str) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """A definition once it has been checked, with every name in one spelling. This is the form that the log holds."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
 
-from doomclock.domain.kernel.dice import MAX_SIDES
+from doomclock.domain.kernel.dice import MAX_SIDES, Handful
 from doomclock.domain.kernel.values import MAX_DICE, MAX_POINTS, name_key
 
 MAX_BYTES = 16 * 1024
@@ -15,12 +16,31 @@ MAX_RUNGS = 100
 ASK = "ask"
 
 Amount = int | str
-"""A number, `ASK`, or the name of a meter."""
+"""A number, `ASK`, the name of a meter, "min" or "max" of the meter that it changes, or dice such as "1d6+1"."""
 
 Changes = tuple[tuple[str, Amount], ...]
 """Meters by name, each with an amount."""
 
 _SIDES = {f"d{sides}": sides for sides in range(1, MAX_SIDES + 1)} | {"d%": 100}
+_DICE = re.compile(r"([+-]?)([0-9]{0,7})d([0-9]{1,7})([+-][0-9]{1,7})?")
+
+
+class DiceAmount(Struct, frozen=True, gc=False):
+    """`-2d6+1` has the `sign` -1 and the `bonus` 1."""
+
+    sign: int
+    handful: Handful
+    bonus: int
+
+    @classmethod
+    def of(cls, text: str) -> "DiceAmount | None":
+        if not (found := _DICE.fullmatch(name_key(text).replace(" ", ""))):
+            return None
+        return cls(-1 if found[1] == "-" else 1, Handful(int(found[2] or 1), int(found[3])), int(found[4] or 0))
+
+    def __str__(self) -> str:
+        sign, bonus = "-" if self.sign < 0 else "", f"{self.bonus:+}" if self.bonus else ""
+        return f"{sign}{self.handful.dice}d{self.handful.sides}{bonus}"
 
 
 def sides_of(label: str) -> int | None:
@@ -79,6 +99,17 @@ class TrackerMeter(Struct, frozen=True, omit_defaults=True, gc=False):
     def place(self, at: int | Literal["min", "max"]) -> int:
         return self.min if at == "min" else self.top if at == "max" else at
 
+    def marks(self, before: int, after: int, laps: int) -> list[TrackerEffect]:
+        """The effects of the `at` values that a change reaches or passes, in the order in which it comes to them."""
+        end, found = after + laps * self.lap, []
+        for at, effect in self.at:
+            first = self.min + self.lap if self.wrap and at == "max" else self.place(at)
+            places = range(first, first + laps * self.lap + 1, self.lap)
+            found += [
+                (abs(place - before), effect) for place in places if before < place <= end or end <= place < before
+            ]
+        return [effect for _, effect in sorted(found, key=lambda each: each[0])]
+
     def rung(self, label: str) -> int | None:
         return next((rung for rung, each in enumerate(self.ladder) if name_key(each) == name_key(label)), None)
 
@@ -116,6 +147,11 @@ class TrackerDefinition(Struct, frozen=True, omit_defaults=True, gc=False, cache
     meters: tuple[TrackerMeter, ...] = ()
     moves: tuple[TrackerMove, ...] = ()
     roll: TrackerRoll | None = None
+
+    def dice(self, amount: Amount) -> DiceAmount | None:
+        """The dice that an amount stands for. A meter may be called `d6`, and then its name comes first."""
+        is_text = isinstance(amount, str) and all(meter.name != amount for meter in self.meters)
+        return DiceAmount.of(str(amount)) if is_text else None
 
     def move(self, typed: str) -> TrackerMove | None:
         return next((move for move in self.moves if name_key(move.name) == name_key(typed)), None)

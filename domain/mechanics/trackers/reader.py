@@ -21,6 +21,7 @@ from doomclock.domain.mechanics.trackers.definition import (
     MAX_RUNGS,
     Amount,
     Changes,
+    DiceAmount,
     TrackerDefinition,
     TrackerEffect,
     TrackerMeter,
@@ -179,10 +180,16 @@ class _Reader:
             return name, meter.ladder.index(label)
         if key.among([ASK]) and not may_ask:
             raise key.wrong('Only a move can "ask". Here, give a whole number or the name of a meter.')
-        return name, self._amount(key, [ASK] if may_ask else [], least=0 if verb == "spend" else -MAX_POINTS)
+        if not key.among(self._meters):
+            if key.among(["max"]) and meter.max is None and "max" not in meter.asks:
+                raise key.wrong(f"{name} has no `max`. Give it one, or use a number.")
+            if isinstance(key.value, str) and (dice := DiceAmount.of(key.value)):
+                return name, _within_limits(key, dice)
+        words = [*([ASK] if may_ask else []), "min", "max", "1d6+1"]
+        return name, self._amount(key, words, least=0 if verb == "spend" else -MAX_POINTS)
 
     def _amount(self, key: Key, also: Sequence[str] = (), least: int = -MAX_POINTS, most: int = MAX_POINTS) -> Amount:
-        words = [*also, *self._meters]
+        words = [*self._meters, *also]
         return key.among(words) or key.number(least, most, words)
 
     def _ending(self, key: Key) -> str:
@@ -209,6 +216,14 @@ def _bounded(meter: TrackerMeter, keys: dict[str, Key]) -> TrackerMeter:
     ladder = keys["ladder"].read(_ladder, ())
     meter = replace(meter, ladder=ladder, max=len(ladder) - 1 if ladder else None, asks=asks)
     return replace(meter, start=given["start"].read(lambda key: _rung(meter, key, [ASK]), 0) if ladder else 0)
+
+
+def _within_limits(key: Key, dice: DiceAmount) -> str:
+    if not (
+        1 <= dice.handful.dice <= MAX_DICE and 1 <= dice.handful.sides <= MAX_SIDES and abs(dice.bonus) <= MAX_POINTS
+    ):
+        raise key.takes(f"1 to {MAX_DICE} dice of 1 to {MAX_SIDES} sides")
+    return str(dice)
 
 
 def _interval(key: Key) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import force_setattr, replace
 
 from doomclock.domain.kernel.context import Context
 from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Roll, Rolled, Start, Started
-from doomclock.domain.kernel.dice import MAX_SIDES, Handful
+from doomclock.domain.kernel.dice import MAX_SIDES, Handful, Throw
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
@@ -18,7 +18,7 @@ from doomclock.domain.kernel.names import among
 from doomclock.domain.kernel.principal import Role
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
 from doomclock.domain.kernel.state import RUNNING, Countdown, TableState
-from doomclock.domain.kernel.values import MAX_DICE, Name, Steps, listed, name_key
+from doomclock.domain.kernel.values import MAX_DICE, Name, Steps, listed
 from doomclock.domain.mechanics.trackers.asking import answered
 from doomclock.domain.mechanics.trackers.definition import ASK, TrackerDefinition, TrackerMove
 from doomclock.domain.mechanics.trackers.library import TrackerLibrary
@@ -59,7 +59,7 @@ class StartTracker(Start, frozen=True, tag="track"):
 class PlayMove(Move, frozen=True, tag="move"):
     """Play one of a tracker's moves, with an amount if it asks for one.
 
-    If the move rolls, `dice=6,3,1` gives the physical dice.
+    If the move rolls, `dice=6,3,1` gives the faces of the first dice that it throws.
 
     Example: move Pools bank 3
     """
@@ -113,6 +113,13 @@ class TrackerRolled(Rolled, frozen=True, tag="tracker_rolled"):
     ending: str | None
 
 
+class TrackerAmountRolled(Rolled, frozen=True, tag="tracker_amount_rolled"):
+    """Dice that gave an `amount` for a meter. The outcome is in the record's `tracker_moved` or `tracker_rolled`."""
+
+    meter: Public[str]
+    amount: Public[int]
+
+
 class TrackerSaid(CountdownEvent, frozen=True, tag="tracker_said"):
     say: Public[str]
 
@@ -121,7 +128,7 @@ class TrackerEnded(Ended, frozen=True, tag="tracker_ended"):
     pass
 
 
-TrackerEvent = TrackerStarted | TrackerMoved | TrackerRolled | TrackerSaid | TrackerEnded
+TrackerEvent = TrackerStarted | TrackerMoved | TrackerRolled | TrackerAmountRolled | TrackerSaid | TrackerEnded
 
 # State
 
@@ -182,11 +189,17 @@ def handful(tracker: Tracker) -> Handful | None:
 
 
 def decide(tracker: Tracker, command: TrackerCommand, context: Context) -> Events:
-    definition, typed = tracker.definition, None if isinstance(command, Advance) or command.dice == () else command.dice
-    turn = Turn(
-        definition, tracker.values(), lambda due: context.dice.throw(tracker, due, typed), isinstance(command, PlayMove)
-    )
-    moves, amount = [], None
+    typed = None if isinstance(command, Advance) or command.dice == () else command.dice
+
+    def throw(due: Handful, _: str | None) -> Throw:
+        """Physical dice stand for the first throw. Each of the service's throws is one more roll of the tracker's."""
+        nths = [each.throw.nth for each in turn.thrown if each.throw.nth]
+        so_far = replace(tracker, rolls=tracker.rolls + len(nths), highest_nth=max([tracker.highest_nth, *nths]))
+        return context.dice.throw(so_far, due, None if turn.thrown else typed)
+
+    turn: Turn = Turn(tracker.definition, tracker.values(), throw, strict=isinstance(command, PlayMove))
+    moves: tuple[str, ...] = ()
+    amount = None
     match command:
         case Roll() if not turn.handful():
             raise Refused("wrong_state", f'"{tracker.name}" has no die to roll just now.')
@@ -194,19 +207,14 @@ def decide(tracker: Tracker, command: TrackerCommand, context: Context) -> Event
             turn.roll()
         case PlayMove():
             move = _move(tracker, command)
-            moves, amount = [move.name], command.amount
+            moves, amount = (move.name,), command.amount
             turn.run(move.effect, amount or 0)
         case Advance():
-            for move in definition.moves:
-                if name_key(move.every or "") == name_key(command.every) and not turn.shortfall(move.effect):
-                    moves.append(move.name)
-                    turn.run(move.effect)
-            if definition.roll and name_key(definition.roll.every or "") == name_key(command.every):
-                turn.roll()
+            moves = turn.advance(command.every)
     turn.settle()
     if typed and not turn.thrown:
         raise Refused("bad_command", "That move rolls no dice this time, so leave out `dice`.")
-    return _outcome(tracker, turn, tuple(moves), amount), *(TrackerSaid(tracker.name, say) for say in turn.said)
+    return *_outcome(tracker, turn, moves, amount), *(TrackerSaid(tracker.name, say) for say in turn.said)
 
 
 def _move(tracker: Tracker, command: PlayMove) -> TrackerMove:
@@ -223,16 +231,23 @@ def _move(tracker: Tracker, command: PlayMove) -> TrackerMove:
     return move
 
 
-def _outcome(tracker: Tracker, turn: Turn, moves: tuple[str, ...], amount: int | None) -> TrackerMoved | TrackerRolled:
+def _outcome(tracker: Tracker, turn: Turn, moves: tuple[str, ...], amount: int | None) -> Events:
+    """An event for each throw, in their order. The meters are on the roll's, or else on a last event of their own."""
     before, meters = tracker.values(), tracker.definition.meters
     now = {meter.name: meter.shown(turn.values[meter.name]) for meter in meters}
     was = {
         meter.name: meter.shown(before[meter.name]) for meter in meters if before[meter.name] != turn.values[meter.name]
     }
     outcome = moves, amount, now, was, tuple(turn.values.values()), turn.ending
-    if throw := turn.thrown:
-        return TrackerRolled(tracker.name, throw.faces, throw.sides, throw.nth, *outcome)
-    return TrackerMoved(tracker.name, *outcome)
+    events = tuple(
+        TrackerAmountRolled(tracker.name, faces, sides, nth, meter, total)
+        if meter
+        else TrackerRolled(tracker.name, faces, sides, nth, *outcome)
+        for (faces, sides, nth), meter, total in turn.thrown
+    )
+    return (
+        events if any(isinstance(e, TrackerRolled) for e in events) else (*events, TrackerMoved(tracker.name, *outcome))
+    )
 
 
 # Evolve
@@ -244,10 +259,12 @@ def begin(event: TrackerStarted) -> Tracker:
     return Tracker(event.tracker, meters, definition, name=event.name)
 
 
-def evolve(tracker: Tracker, event: TrackerMoved | TrackerRolled | TrackerSaid) -> Tracker:
-    if isinstance(event, TrackerSaid):
-        return tracker
-    return replace(tracker, meters=_readings(tracker.definition, event.values))
+def evolve(tracker: Tracker, event: TrackerMoved | TrackerRolled | TrackerAmountRolled | TrackerSaid) -> Tracker:
+    return standing_at(tracker, event.values) if isinstance(event, TrackerMoved | TrackerRolled) else tracker
+
+
+def standing_at(tracker: Tracker, values: tuple[int, ...]) -> Tracker:
+    return replace(tracker, meters=_readings(tracker.definition, values))
 
 
 def _readings(definition: TrackerDefinition, values: tuple[int, ...]) -> tuple[TrackerReading, ...]:
@@ -259,7 +276,7 @@ def _readings(definition: TrackerDefinition, values: tuple[int, ...]) -> tuple[T
 
 TRACKER = CountdownMechanic(
     rank=95,
-    edition=1,  # Also of the shipped definitions.
+    edition=2,  # Also of the shipped definitions.
     state=Tracker,
     starter=StartTracker,
     moves=TrackerCommand,
@@ -297,6 +314,11 @@ TRACKER = CountdownMechanic(
         """
         track Scene "Chaos factor"      -> running
         roll Scene                      -> running
+        """,
+        """
+        {"do": "define", "tracker": {"name": "Wand", "meters": {"a": {}}, "moves": {"dawn": {"add": {"a": "1d6"}}}}}
+        track Sparks Wand               -> running
+        move Sparks dawn                -> running
         """,
     ),
 )

@@ -1,11 +1,12 @@
-"""What one command does to a tracker: its effects in order, at most one roll, and then each meter's `at`."""
+"""What one command does to a tracker: its effects in order, its roll at most once, and then each meter's `at`."""
 
 from collections.abc import Callable, Iterator
 from copy import copy
+from typing import NamedTuple
 
 from doomclock.domain.kernel.dice import Handful, Throw
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import clamp
+from doomclock.domain.kernel.values import clamp, name_key
 from doomclock.domain.mechanics.trackers.definition import (
     ASK,
     Amount,
@@ -18,10 +19,19 @@ from doomclock.domain.mechanics.trackers.definition import (
 )
 
 MAX_LAPS = 1_000
+MAX_THROWS = 100
+
+
+class Thrown(NamedTuple):
+    """Dice that were thrown for an `amount` of a `meter`, or else as the tracker's own roll."""
+
+    throw: Throw
+    meter: str | None = None
+    amount: int = 0
 
 
 class Turn:
-    """Works on its own copy of the meters. `throw` is how it comes by dice, if an effect calls for them.
+    """Works on its own copy of the meters. `throw` gives it dice, for a meter's amount or else for the roll.
 
     Time passing and fallen dice cannot be refused, so then a `spend` takes what there is. Otherwise it is `strict`.
     """
@@ -30,14 +40,15 @@ class Turn:
         self,
         definition: TrackerDefinition,
         values: dict[str, int],
-        throw: Callable[[Handful], Throw] | None = None,
+        throw: Callable[[Handful, str | None], Throw] | None = None,
         strict: bool = False,
     ) -> None:
         self.values = dict(values)
         self.laps = dict.fromkeys(values, 0)
         self.said: tuple[str, ...] = ()
         self.ending: str | None = None
-        self.thrown: Throw | None = None
+        self.thrown: tuple[Thrown, ...] = ()
+        self._definition = definition
         self._before = values
         self._meters = {meter.name: meter for meter in definition.meters}
         self._roll = definition.roll
@@ -50,9 +61,9 @@ class Turn:
         return other
 
     def run(self, effect: TrackerEffect, answer: int = 0) -> None:
-        spend, add, set_ = (self._read(changes, answer) for changes in (effect.spend, effect.add, effect.set))
         if self._strict and (short := self.shortfall(effect, answer)):
             raise Refused("not_enough", short)
+        spend, add, set_ = (self._read(changes, answer) for changes in (effect.spend, effect.add, effect.set))
         for name, amount in spend:
             self._put(self._meters[name], self.values[name] - max(amount, 0))
         for name, amount in add:
@@ -65,9 +76,21 @@ class Turn:
             self.said += (effect.say,)
         self.ending = self.ending or effect.end
 
+    def advance(self, interval: str) -> tuple[str, ...]:
+        """Plays what happens by itself on an interval, and gives the names of the moves that were played."""
+        played = []
+        for move in self._definition.moves:
+            if name_key(move.every or "") == name_key(interval) and not self.shortfall(move.effect):
+                played.append(move.name)
+                self.run(move.effect)
+        if self._roll and name_key(self._roll.every or "") == name_key(interval):
+            self.roll()
+        return tuple(played)
+
     def shortfall(self, effect: TrackerEffect, answer: int = 0) -> str:
-        """Why the effect cannot be paid for, if it cannot."""
-        for name, amount in self._read(effect.spend, answer):
+        """Why the effect cannot be paid for, if it cannot. Dice are not asked, since a refusal would foretell them."""
+        certain = tuple(change for change in effect.spend if not self._definition.dice(change[1]))
+        for name, amount in self._read(certain, answer):
             if amount > (spare := self.values[name] - self._meters[name].min):
                 return f"That takes {amount:,} from {name}, which has {spare:,} to spend."
         return ""
@@ -98,10 +121,11 @@ class Turn:
             yield from (self._value(at) + past for at, past in ((row.over, 1), (row.under, 0)) if at is not None)
 
     def roll(self) -> None:
-        if self.thrown or not (self._roll and self._throw and (handful := self.handful())):
+        rolled = any(each.meter is None for each in self.thrown)
+        if rolled or not (self._roll and (handful := self.handful())):
             return
-        self.thrown, self._strict = self._throw(handful), False
-        faces = (sum(self.thrown.faces),) if self._roll.total else self.thrown.faces
+        self.thrown += (Thrown(throw := self._dice(handful, None)),)
+        faces = (sum(throw.faces),) if self._roll.total else throw.faces
         # Every die finds its row before any row is run, because they all fell at once.
         for row in [row for face in faces if (row := self.row_for(face))]:
             self.run(row.effect)
@@ -109,13 +133,17 @@ class Turn:
     def settle(self) -> None:
         """Each meter is looked at once, so two that move each other still come to rest."""
         for name, meter in self._meters.items():
-            value, laps = self.values[name], self.laps[name]
-            changed = value != self._before[name] or laps > 0
-            if laps > MAX_LAPS:
+            if self.laps[name] > MAX_LAPS:
                 raise Refused("too_large", f"A meter goes round at most {MAX_LAPS:,} times in one command.")
-            for place, effect in meter.at:
-                for _ in range(laps if meter.wrap and place == "max" else changed and value == meter.place(place)):
-                    self.run(effect)
+            for effect in meter.marks(self._before[name], self.values[name], self.laps[name]):
+                self.run(effect)
+
+    def _dice(self, handful: Handful, meter: str | None) -> Throw:
+        assert self._throw
+        if len(self.thrown) >= MAX_THROWS:
+            raise Refused("too_large", f"A tracker throws dice at most {MAX_THROWS} times in one command.")
+        self._strict = False
+        return self._throw(handful, meter)
 
     def _put(self, meter: TrackerMeter, value: int) -> None:
         if meter.wrap and value > meter.min:
@@ -125,7 +153,16 @@ class Turn:
         self.values[meter.name] = clamp(value, meter.min, meter.top)
 
     def _read(self, changes: Changes, answer: int) -> list[tuple[str, int]]:
-        return [(name, answer if amount == ASK else self._value(amount)) for name, amount in changes]
+        return [(name, answer if amount == ASK else self._amount(name, amount)) for name, amount in changes]
+
+    def _amount(self, meter: str, amount: Amount) -> int:
+        if dice := self._definition.dice(amount):
+            throw = self._dice(dice.handful, meter)
+            self.thrown += (Thrown(throw, meter, dice.sign * sum(throw.faces) + dice.bonus),)
+            return self.thrown[-1].amount
+        if amount in ("min", "max") and amount not in self.values:
+            return self._meters[meter].min if amount == "min" else self._meters[meter].top
+        return self._value(amount)
 
     def _value(self, amount: Amount) -> int:
         return amount if isinstance(amount, int) else self.values[amount]

@@ -17,7 +17,7 @@ class Question(Struct, frozen=True):
 
 
 class Offer(Struct, frozen=True):
-    """Only a shipped tracker has a `game`, and the `toml` that it was read from."""
+    """Only a shipped tracker has a `game`. `toml` is the text that the editor opens."""
 
     name: str
     asks: tuple[Question, ...]

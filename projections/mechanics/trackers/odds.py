@@ -1,34 +1,82 @@
-"""The ways in which a tracker's roll can fall, with one roll standing for all that come to the same thing."""
+"""Where one step can take a tracker. A step is an `advance` if that throws its dice, or else a roll."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
+from math import prod
 
-from doomclock.domain.kernel.countdown import Roll
-from doomclock.domain.kernel.dice import Handful
+from doomclock.domain.kernel.dice import Handful, Throw
+from doomclock.domain.kernel.values import name_key
 from doomclock.domain.mechanics.trackers.definition import TrackerDefinition, TrackerEffect
-from doomclock.domain.mechanics.trackers.tracker import Tracker
+from doomclock.domain.mechanics.trackers.tracker import Tracker, standing_at
 from doomclock.domain.mechanics.trackers.turn import Turn
 from doomclock.projections.presentation.chance import Chance, Chances, Outcomes, too_many_ways, totals
 
 MOST_STEPS = 2_000_000
 _MOST_PARTIAL_ROLLS = 3_000
 _HIGHEST_TOTAL = 2_000
+_BY_HAND = ""  # In the place of an interval, for a roll that no `advance` makes.
 
-Fall = tuple[float, tuple[int, ...]]
+Faces = tuple[int, ...]
+Fall = tuple[float, Faces]
+
+
+class _Branch(Exception):
+    """The step has come to dice that it was not given. `falls` has one for each way that they can matter."""
+
+    def __init__(self, falls: Iterable[Fall]) -> None:
+        self.falls = list(falls)
 
 
 def outcomes(tracker: Tracker, _: Chances) -> Outcomes:
-    turn, roll = Turn(tracker.definition, tracker.values()), tracker.definition.roll
-    if roll and (due := turn.handful()):
-        for share, faces in _by_total(turn, due) if roll.total else _die_by_die(turn, due):
-            yield share, Roll(tracker.name, faces)
+    """Plays the step until it needs dice, and then again for each way that they can fall."""
+    ways: list[tuple[float, tuple[Faces, ...]]] = [(1.0, ())]
+    for share, throws in ways:
+        try:
+            turn = _step(tracker, throws)
+        except _Branch as branch:
+            ways.extend((share * chance, (*throws, faces)) for chance, faces in branch.falls)
+            if len(ways) > _MOST_PARTIAL_ROLLS:
+                raise too_many_ways() from None
+        else:
+            yield share, turn.ending or standing_at(tracker, tuple(turn.values.values()))
 
 
-def _by_total(turn: Turn, due: Handful) -> Iterable[Fall]:
-    for _, share, total in _rows(turn, _totals(due)):
-        each, more = divmod(total, due.dice)
-        yield share, (each + 1,) * more + (each,) * (due.dice - more)
+def _step(tracker: Tracker, throws: Sequence[Faces]) -> Turn:
+    definition, given = tracker.definition, iter(throws)
+
+    def throw(due: Handful, meter: str | None) -> Throw:
+        if faces := next(given, None):
+            return Throw(faces, due.sides, None)
+        if meter:
+            raise _Branch((chance, _faces(due, total)) for total, chance in enumerate(_totals(due)) if chance)
+        if definition.roll and definition.roll.total:
+            raise _Branch((chance, _faces(due, total)) for _, chance, total in _rows(turn, _totals(due)))
+        raise _Branch(
+            _every_order(turn, due) if _throws_dice(definition, _row_effects(definition)) else _die_by_die(turn, due)
+        )
+
+    turn: Turn = Turn(definition, tracker.values(), throw)
+    if interval := _interval(definition):
+        turn.advance(interval)
+    else:
+        turn.roll()
+    turn.settle()
+    return turn
+
+
+def _faces(due: Handful, total: int) -> Faces:
+    each, more = divmod(total, due.dice)
+    return (each + 1,) * more + (each,) * (due.dice - more)
+
+
+def _every_order(turn: Turn, due: Handful) -> Iterable[Fall]:
+    """For rows that throw dice of their own, and so cannot be merged by their effects."""
+    rows = _rows(turn, _totals(Handful(1, due.sides)))
+    if len(rows) ** due.dice > _MOST_PARTIAL_ROLLS:
+        raise too_many_ways()
+    for order in product(rows, repeat=due.dice):
+        yield prod(chance for _, chance, _ in order), tuple(face for _, _, face in order)
 
 
 def _die_by_die(turn: Turn, due: Handful) -> Iterable[Fall]:
@@ -69,15 +117,31 @@ def _totals(due: Handful) -> list[float]:
 
 
 @lru_cache(maxsize=256)
-def _rolls_can_end(definition: TrackerDefinition) -> bool:
-    """Whether a row has an `end`, or moves a meter whose `at` leads to one."""
-    effects = [row.effect for row in definition.roll.rows] if definition.roll else []
-    for meter in definition.meters:  # In one pass, as `at` is checked.
-        if any(name == meter.name for effect in effects for name, _ in effect.changes):
-            effects += [effect for _, effect in meter.at]
-    return any(effect.end for effect in effects)
+def _interval(definition: TrackerDefinition) -> str | None:
+    """The interval of the step by which the tracker can end by chance. None if there is no such step."""
+    own = [definition.roll.every or _BY_HAND] if definition.roll else []
+    for interval in (*own, *definition.intervals()):
+        effects = [
+            move.effect for move in definition.moves if move.every and name_key(move.every) == name_key(interval)
+        ]
+        effects += [TrackerEffect(roll=True)] if interval in own else []
+        for meter in (None, *definition.meters):  # In one pass, as `at` is checked.
+            if meter and any(name == meter.name for effect in effects for name, _ in effect.changes):
+                effects += [effect for _, effect in meter.at]
+            effects += _row_effects(definition) if any(effect.roll for effect in effects) else []
+        if any(effect.end for effect in effects) and _throws_dice(definition, effects):
+            return interval
+    return None
+
+
+def _row_effects(definition: TrackerDefinition) -> list[TrackerEffect]:
+    return [row.effect for row in definition.roll.rows] if definition.roll else []
+
+
+def _throws_dice(definition: TrackerDefinition, effects: list[TrackerEffect]) -> bool:
+    return any(effect.roll or any(definition.dice(amount) for _, amount in effect.changes) for effect in effects)
 
 
 CHANCE = Chance(
-    outcomes, applies=lambda tracker: _rolls_can_end(tracker.definition), most_steps=MOST_STEPS, reads_table=True
+    outcomes, applies=lambda tracker: _interval(tracker.definition) is not None, most_steps=MOST_STEPS, reads_table=True
 )

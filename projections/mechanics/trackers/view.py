@@ -10,6 +10,7 @@ from doomclock.domain.mechanics.trackers.tracker import (
     PlayMove,
     Readings,
     Tracker,
+    TrackerAmountRolled,
     TrackerEnded,
     TrackerEvent,
     TrackerMoved,
@@ -38,6 +39,9 @@ def tell(event: TrackerEvent, _: str | None) -> str:
             rolls = f"rolls {dice}: {faces}" if len(event.faces) <= _FACES_TOLD else f"rolls {dice}"
             opening = f"{_played(event)} It {rolls}" if event.moves else f"{event.name} {rolls}"
             return f"{opening}. {_changes(event)}".strip()
+        case TrackerAmountRolled():
+            dice = _dice(len(event.faces), event.sides or 0)
+            return f"{event.name} rolls {dice} for {event.meter}, which comes to {_said(event.amount)}."
         case TrackerMoved():
             return f"{_played(event)} {_changes(event)}".strip()
         case TrackerSaid():

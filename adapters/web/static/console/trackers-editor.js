@@ -36,20 +36,21 @@ export function valuesIn(filled, asked) {
   return { ...Object.fromEntries(others), values: asked.map(({ name }) => filled[name]) };
 }
 
-/** Gives `open(then)`. `then()` follows a definition that is accepted, and `load()` gives the table's trackers. */
+/** Gives `open(then, toml)`. `then()` follows a definition that is accepted, and `load()` gives the table's trackers. */
 export function editor(api, press, load) {
-  return function open(then) {
+  return function open(then, toml) {
     const text = el("textarea", { "aria-label": "Definition", spellcheck: "false", autocapitalize: "none" });
     const file = el("input", { type: "file", hidden: true, onchange: () => upload(file.files[0]) });
-    const shipped = el("select", { "aria-label": "Start from a shipped tracker" }, new Option("Start from…", ""));
+    const shipped = el("select", { "aria-label": "Start from a tracker" }, new Option("Start from…", ""));
     const mistakes = el("ul.mistakes", { "aria-label": "Mistakes", "aria-live": "polite" });
     const submit = el("button.primary", { type: "button", onclick: define }, "Define it");
+    const replacing = el("p.warning", { role: "status" });
     const scratch = scratchTable(check);
     const browse = el("button", { type: "button", onclick: () => file.click() }, "Upload a file…");
     const dialog = openDialog(
       "Define a tracker",
       el("div.defining", {}, el("div", {}, el("div.row", {}, shipped, browse, file), text), el("div", {}, mistakes, scratch.node)),
-      el("div.actions", {}, submit),
+      el("div.actions", {}, replacing, submit),
     );
     let [asked, timer] = [0, null];
 
@@ -61,7 +62,10 @@ export function editor(api, press, load) {
       const answer = await trial.catch(({ message }) => ({ mistakes: [{ message }] }));
       if (mine !== asked) return null;
       showMistakes(answer.mistakes);
-      submit.textContent = answer.offer ? `Define ${answer.offer.name}` : "Define it";
+      submit.textContent = answer.offer ? `${answer.replaces ? "Replace" : "Define"} ${answer.offer.name}` : "Define it";
+      replacing.textContent = answer.replaces
+        ? `This replaces the table's ${answer.offer.name}. Trackers that are running keep the old one.`
+        : "";
       set(submit, { "aria-disabled": !answer.offer });
       scratch.show(answer);
       return answer;
@@ -105,7 +109,7 @@ export function editor(api, press, load) {
       then?.();
     }
 
-    text.value = kept("definition") || EXAMPLE;
+    text.value = toml || kept("definition") || EXAMPLE;
     text.oninput = changed;
     dialog.ondragover = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault();
     dialog.addEventListener("drop", (event) => {

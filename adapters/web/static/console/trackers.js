@@ -20,10 +20,12 @@ export function trackers(api, press) {
     function show() {
       const offer = known.find(({ name }) => name === wanted) ?? known[0];
       const picker = choice({ name: "tracker", options: known.map(({ name }) => name), required: true }, offer.name);
-      const yours = el("button", { type: "button", onclick: defineAnother }, "Define your own…");
+      const yours = el("button", { type: "button", onclick: () => defineAnother() }, "Define your own…");
+      const chosen = () => known.find(({ name }) => name === picker.read());
+      const edit = el("button", { type: "button", onclick: () => defineAnother(chosen().toml) }, "Edit this one…");
       picker.node.onchange = () => fill(picker.read());
       picker.node.onclick = ({ detail }) => detail && setTimeout(() => nameField().focus());
-      picker.node.querySelector("div").append(yours);
+      picker.node.querySelector("div").append(yours, edit);
       node.replaceChildren(picker.node, el("form"));
       fill(offer.name);
     }
@@ -47,9 +49,9 @@ export function trackers(api, press) {
       keep("tracker", tracker);
     }
 
-    function defineAnother() {
+    function defineAnother(toml) {
       node.closest("dialog").close();
-      define(reopen);
+      define(reopen, toml);
     }
 
     const nameField = () => node.querySelector("form input");
