@@ -6,7 +6,7 @@ venv="$root/.venv"
 say() { echo "doomclock: $*" >&2; }
 
 find_python() {
-    for python in ${PYTHON:-} python3 python3.13 python3.12 python3.11 python; do
+    for python in ${PYTHON:-} python3 python3.{19..11} python; do
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo "$python" && return
     done
     say "Python 3.11 or later is needed, and none was found."
@@ -37,14 +37,32 @@ install_project() {
     if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
         python="$(find_python)"
         say "making a virtual environment in .venv"
-        # Debian and Ubuntu leave venv out of their Python.
-        "$python" -m venv --clear "$venv" >/dev/null 2>&1 || { system_install python3-venv && "$python" -m venv --clear "$venv"; } >&2
+        if ! "$python" -m venv --clear "$venv" >/dev/null 2>&1; then
+            # Debian and Ubuntu leave venv out of their Python, and have a package of it for each version.
+            system_install "$("$python" -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])')"
+            "$python" -m venv --clear "$venv" >&2
+        fi
     fi
     say "installing the project${1:+ and its $1 tools}"
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
     # pip compiles what it installs, but not an editable project, and Python may be told not to.
     "$venv/bin/python" -m compileall -q "$root"/{src,domain,projections,adapters} >&2
     cp "$root/pyproject.toml" "$stamp"
+    cp "$root/pyproject.toml" "$venv/installed"
+}
+
+install_browser() {
+    if [ -n "${CHROMIUM:-}" ] || command -v chromium chromium-browser google-chrome >/dev/null; then return; fi
+    if [ "$(uname)" = Darwin ]; then
+        # Homebrew has no Chromium, so Playwright fetches its own.
+        "$venv/bin/python" -m playwright install --no-shell chromium >&2
+        CHROMIUM="$("$venv/bin/python" -c 'from playwright.sync_api import sync_playwright
+with sync_playwright() as p: print(p.chromium.executable_path)')"
+        export CHROMIUM
+        return
+    fi
+    system_install chromium
+    if command -v apt-get >/dev/null; then system_install fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji; fi
 }
 
 install_nats_server() {

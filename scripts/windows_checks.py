@@ -1,8 +1,13 @@
-"""What scripts/test-windows runs under Wine. It runs on Windows itself too: python scripts\\windows_checks.py"""
+"""What scripts/test-windows runs under Wine. It runs on Windows itself too, given the folder of an unpacked zip:
+
+python scripts\\windows_checks.py FOLDER [CHECK…]
+"""
 
 import contextlib
 import json
 import os
+import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -12,7 +17,9 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DOOMCLOCK = [str(ROOT / ".venv/Scripts/doomclock.exe")]
+UNPACKED = Path(sys.argv[1]).resolve()
+PYTHON = str(UNPACKED / "python/python.exe")
+DOOMCLOCK = [PYTHON, "-m", "doomclock"]
 TOKEN = "windows-check-token"
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -24,8 +31,8 @@ def run(*arguments, program=DOOMCLOCK, code=0, **options):
     return done.stdout.decode()
 
 
-def until(condition, what):
-    give_up = time.monotonic() + 20
+def until(condition, what, seconds=20):
+    give_up = time.monotonic() + seconds
     while True:
         with contextlib.suppress(OSError):
             if condition():
@@ -51,8 +58,41 @@ def serving(*arguments):
             service.kill()
 
 
-def one_command():
-    """scripts\\run installs, passes on its arguments, and passes back the exit code."""
+def double_click():
+    """The first starts the service and opens its console. The second opens the same console, and ends."""
+    Path("browser.cmd").write_text('@echo %1>>"%~dp0opened.txt"\n')
+    os.environ["BROWSER"] = f"cmd /c {Path('browser.cmd').resolve().as_posix()} %s"
+    start = f'cmd /s /c ""{UNPACKED / "Start doomclock.cmd"}" --port 0 --nats-port 0"'
+
+    def opened():
+        return Path("opened.txt").read_text().splitlines()
+
+    with open("said.txt", "wb") as said:  # noqa: PTH123
+        first = subprocess.Popen(start, stdin=subprocess.DEVNULL, stdout=said, stderr=said)
+    try:
+        until(opened, "the console was opened", 90)
+        assert HTTP.open(opened()[0].partition("#")[0]).headers.get_content_type() == "text/html"
+        second = subprocess.run(start, stdin=subprocess.DEVNULL, capture_output=True, timeout=90)
+        assert (second.returncode, first.poll()) == (0, None)
+        until(lambda: opened() == [opened()[0]] * 2, "the same console was opened again")
+        assert not re.search("apt|brew|Traceback", text := Path("said.txt").read_text("utf-8")), text
+    finally:
+        for card in Path("home/services").glob("*.json"):
+            os.kill(int(card.stem), signal.SIGTERM)
+        first.wait(30)
+        del os.environ["BROWSER"]
+
+
+def typed():
+    """In the window that "Type commands" opens, `doomclock` is a command, and passes back its exit code."""
+    window = f'cmd /s /c ""{UNPACKED / "Type commands.cmd"}""'
+    lines = b'doomclock do clock "Old Mill" 4\r\ndoomclock do tick Nowhere\r\necho code %errorlevel%\r\nexit\r\n'
+    assert b"code 1" in subprocess.run(window, input=lines, capture_output=True, timeout=120).stdout
+    assert "Old Mill" in run("board")
+
+
+def from_a_clone():
+    """scripts\\run installs without symbolic links, passes on its arguments, and passes back the exit code."""
     script = ["cmd", "/c", r"scripts\run"]
     assert "Burning Bridge" in run("do", "scene", "Burning Bridge", "d6", program=script, cwd=ROOT)
     run("do", "tick Nowhere", program=script, cwd=ROOT, code=1)
@@ -64,7 +104,7 @@ def cli():
     assert "Zoë" in run("play", "night.doom")
     run("export", "-o", "log.jsonl")
     log = Path("log.jsonl").read_bytes()
-    Path("saved.jsonl").write_text(log.decode("cp437"), encoding="utf-16")
+    Path("saved.jsonl").write_text(log.decode(), encoding="utf-16")
     run("import", "saved.jsonl", "--table", "copy")
     assert run("export", "--table", "copy").encode() == log
     assert json.loads(run("audit", "--json"))["ok"]
@@ -82,13 +122,17 @@ def closed_pipe():
     assert player.returncode == 0
 
 
-def backup_and_rescue():
-    """A game night's end leaves a backup, and a store that is cut short gives up its records."""
+def restore():
+    """A game night's end leaves a backup, which mends a store that is cut short, but not under a running service."""
     run("play", "-", input=b"session start\n" + b"note x\n" * 60 + b"session end\n")
-    (backup,) = Path("home/backups").iterdir()
-    assert json.loads(run("board", "--json", "--store", str(backup)))["seq"] == 62
-    os.truncate("home/doomclock.db", os.path.getsize("home/doomclock.db") - 4096)  # noqa: PTH202
-    assert len(run("export", code=1).splitlines()) > 40
+    with serving():
+        run("tables", "rename", "main", "friday")
+        is_in_use = "import sys, pathlib; from doomclock.adapters.outbound.stores.sqlite import swap;"
+        run("-c", is_in_use + "sys.exit(swap.is_in_use(pathlib.Path('home/doomclock.db')))", program=[PYTHON], code=1)
+    run("board")
+    os.truncate("home/doomclock.db", 5 * 4096)
+    assert [(each["table"], each["seq"]) for each in json.loads(run("restore", "--json"))["tables"]] == [("friday", 62)]
+    assert json.loads(run("audit", "--table", "friday", "--json"))["ok"]
 
 
 def demo():
@@ -102,6 +146,9 @@ def serve():
         assert request("/healthz").status == 200
         assert request("/overlay/main").headers.get_content_type() == "text/html"
         assert json.load(request("/api/tables/main/commands", "clock Alarm 4"))["ok"]
+        assert json.load(request("/api/tables/main/commands", "pool Fuse 4"))["ok"]
+        assert request("/api/tables/main/odds").status == 200
+        assert request("/api/backup").read().startswith(b"SQLite")
     assert "Alarm" in run("board", "--store", "campaign.db")
 
 
@@ -122,7 +169,7 @@ def idle():
     """Two followers of a quiet store, as a service with NATS has, do not keep waking each other."""
     program = """
 import asyncio, pathlib
-from doomclock.adapters.stores.sqlite import SqliteStore
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 async def main():
     store, polls = await SqliteStore.open(pathlib.Path("idle.db")), []
     followers = [asyncio.ensure_future(anext(await store.follow())) for _ in range(2)]
@@ -131,11 +178,11 @@ async def main():
         await asyncio.sleep(0.05)
     print(len(polls))
 asyncio.run(main())"""
-    polls = int(run("-c", program, program=[str(ROOT / ".venv/Scripts/python.exe")]))
+    polls = int(run("-c", program, program=[PYTHON]))
     assert 0 < polls < 200, f"The store was polled {polls} times in a second."
 
 
-CHECKS = (one_command, cli, no_input, closed_pipe, backup_and_rescue, demo, serve, text_files, idle)
+CHECKS = (double_click, typed, cli, no_input, closed_pipe, restore, demo, serve, text_files, idle, from_a_clone)
 
 
 def passes(check):
@@ -155,6 +202,6 @@ if __name__ == "__main__":
     for name in [name for name in os.environ if name.startswith("DOOMCLOCK_")]:
         del os.environ[name]  # They may name the user's own store.
     by_name = {check.__name__: check for check in CHECKS}
-    if unknown := {*sys.argv[1:]} - {*by_name}:
+    if unknown := {*sys.argv[2:]} - {*by_name}:
         sys.exit(f"There is no check {min(unknown)}. The checks are {', '.join(by_name)}.")
-    sys.exit(sum(not passes(by_name[name]) for name in sys.argv[1:] or by_name))
+    sys.exit(sum(not passes(by_name[name]) for name in sys.argv[2:] or by_name))

@@ -4,10 +4,12 @@ import asyncio
 from contextlib import asynccontextmanager
 
 import nats
+import pytest
 
-from benchmarks.cluster import Cluster, Server, running
+from benchmarks.cluster import TOOLS, Cluster, Server, running
 
 OLD = "nats-server-old"
+needs_old = pytest.mark.skipif(not (TOOLS / OLD).exists(), reason="only Debian still has an old nats-server to fetch")
 
 
 def server(folder, config="", **options):
