@@ -1,6 +1,13 @@
 """Plays commands through a cluster that keeps failing, then checks that every promise held.
 
-python -m benchmarks.faults --commands 100000 --faults 200 --clusters 2
+python -m benchmarks.faults --commands 30000 --faults 306 --clusters 4 --longest 10 --seed 2
+
+Each cluster is three NATS servers and two workers on loopback, joined through a proxy that can hold back their traffic.
+Eight clients, on NATS and HTTP, play on three shared tables and retry by id. Nine kinds of fault take turns: a kill, a
+pause or a partition, of workers, the stream's leader or several servers. A timer falls due during each fault, and one
+of three consumers is killed for its length. After each, every listener must reach the final boards and the timer must
+have ended. At the end every answer is held against the raw stream, each table is audited, each consumer must hold the
+story exactly, and every `unavailable` must have come within five seconds. No power is cut.
 """
 
 import argparse

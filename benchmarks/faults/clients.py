@@ -12,16 +12,18 @@ from typing import Any
 
 import httpx
 from nats.aio.client import Client
+from nats.aio.msg import Msg
 from nats.errors import Error
 
 from benchmarks.faults.history import Command
 from benchmarks.faults.rig import TOKEN, Rig
 from doomclock.adapters.application.deadlines import DEADLINE
 from doomclock.adapters.outbound.files.location import NatsAccess
-from doomclock.adapters.outbound.nats_client.connection import connect, disconnect, request
+from doomclock.adapters.outbound.nats_client.connection import connect, disconnect
 
 CLIENTS = 8
 TABLES = ("ash", "brin", "cato")
+QUIET_TABLE = "dusk"  # Has one timer at a time and no other play, so only a scheduler can end it.
 TIMEOUT = 6.0  # Longer than `unavailable` may take, so that a late one is seen.
 Reply = dict[str, Any]
 Send = Callable[[Command], Awaitable[Reply | None]]
@@ -30,6 +32,7 @@ Send = Callable[[Command], Awaitable[Reply | None]]
 LINES = (
     *("scene Bridge d6", "goal Vault d8 hidden", "fudge Dying Fair veiled", "sequence Ward d6", "clear Vault"),
     *("test Bridge success", "test Bridge failure", "test Vault success", "roll Dying", "use Ward", "reveal Dying"),
+    *("timer Fuse 2s", "timer Torch 1s", "extend Fuse 1s"),
     *("note the duke lies", 'note "Act two" public', "undo", "undo", "redo"),
     *("amend {} drop test Bridge failure", 'amend {} drop note "Act three" public', "strike {} drop"),
 )
@@ -60,6 +63,12 @@ class Crowd:
                     stack.push_async_callback(disconnect, client)
                     send = partial(self._by_nats, client)
                 group.create_task(self._play(number, chance, send))
+
+    async def start_a_timer(self, seconds: int) -> None:
+        id = f"timer-{len(self.commands)}"
+        self.commands.append(command := Command(QUIET_TABLE, id, f"timer Watch {seconds}s id={id}"))
+        async with httpx.AsyncClient(timeout=TIMEOUT, trust_env=False, verify=False) as http:
+            await self._settle(command, partial(self._by_http, http, random.Random(id)))
 
     def note_unavailable(self, command: Command, reply: Reply, seconds: float | None) -> None:
         error = reply["error"]
@@ -124,6 +133,15 @@ class Crowd:
             seconds = time.monotonic() - started if self._rig.was_spared(worker, started) else None
             self.note_unavailable(command, reply, seconds)
         return reply
+
+
+async def request(client: Client, subject: str, data: bytes, seconds: float, headers: dict[str, str] | None) -> Msg:
+    """As a task of its own, since on Python 3.11 it swallows a cancellation that comes together with the reply."""
+    asking = asyncio.ensure_future(client.request(subject, data, seconds, headers=headers))
+    try:
+        return await asyncio.shield(asking)
+    finally:
+        asking.cancel()
 
 
 def _deadline() -> dict[str, str]:

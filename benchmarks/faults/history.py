@@ -33,6 +33,7 @@ def check(commands: list[Command], logs: dict[str, list[bytes]]) -> Iterator[str
         records = [record for record in map(json.loads, lines) if record["seq"]]
         if [record["seq"] for record in records] != list(range(1, len(records) + 1)):
             yield f"{table}: the records are not numbered 1, 2, 3…"
+        records = [record for record in records if not record.get("clock")]
         for id, times in Counter(record["id"] for record in records).items():
             if times > 1:
                 yield f"{table}: {id} was played {times} times"
@@ -48,3 +49,22 @@ def check(commands: list[Command], logs: dict[str, list[bytes]]) -> Iterator[str
             yield f"{command.table}: {command.id} was refused, and is record {seq}"
     for table, id in stored:
         yield f"{table}: nobody sent {id}"
+
+
+def check_timers(lines: list[bytes]) -> Iterator[str]:
+    """Each way in which a table that has had one timer at a time fails to show each ending once, and not early."""
+    due = None
+    for record in map(json.loads, lines):
+        for event in record["events"]:
+            if event["type"] == "timer_started":
+                if due:
+                    yield f"the timer before record {record['seq']} never ended"
+                due = event["until"]
+            elif event["type"] == "timer_expired":
+                if not due:
+                    yield f"record {record['seq']} ends a timer again"
+                elif record["at"] < due:
+                    yield f"record {record['seq']} ends a timer early"
+                due = None
+    if due:
+        yield "the last timer never ended"

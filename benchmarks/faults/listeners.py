@@ -14,10 +14,10 @@ from websockets.asyncio.client import connect as open_socket
 from websockets.exceptions import WebSocketException
 
 from benchmarks.cluster import Process, Server
-from benchmarks.faults.clients import TABLES
+from benchmarks.faults.clients import TABLES, request
 from benchmarks.faults.rig import Rig, Worker
 from doomclock.adapters.outbound.files.location import NatsAccess
-from doomclock.adapters.outbound.nats_client.connection import connect, disconnect, request
+from doomclock.adapters.outbound.nats_client.connection import connect, disconnect
 
 Board = dict[str, Any]
 View = tuple[str, str]  # An audience and a table.

@@ -20,7 +20,7 @@ from typing import Any
 import msgspec
 
 from benchmarks.faults import consumers, history
-from benchmarks.faults.clients import TABLES, Crowd
+from benchmarks.faults.clients import QUIET_TABLE, TABLES, Crowd
 from benchmarks.faults.consumers import Consumer
 from benchmarks.faults.listeners import Audience
 from benchmarks.faults.rig import DOOMCLOCK, FAULTS, Rig, Worker, assembled
@@ -30,7 +30,8 @@ from doomclock.adapters.outbound.nats_client.connection import connect, disconne
 from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.refusal import Refused
 
-PATIENCE = 60
+TIMEOUT = 60
+LAST_ENDINGS = 8  # Seconds, after the last command, in which the shared tables' timers run out.
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Result:
     refused: int = 0
     unanswered: int = 0
     corrections: Counter[str] = field(default_factory=Counter)
+    timers_through_a_fault: int = 0
+    timer_endings: int = 0
     servers_restarted: int = 0
     consumers_killed: int = 0
     events_consumed: int = 0
@@ -84,6 +87,7 @@ class Run:
                 self._say(f"{number:>3}  {kind:<20}{len(self._crowd.commands):>7,} commands so far")
             for task in tasks:
                 task.cancel()
+            await asyncio.sleep(LAST_ENDINGS)
             for consumer in self._consumers:
                 await self._judge_consumer(consumer)
         await self._judge()
@@ -99,6 +103,7 @@ class Run:
         rig, chance = self._rig, self._chance
         last_words, seconds = chance.random() < 0.5, chance.uniform(0.5, self._longest)
         fault = await asyncio.to_thread(FAULTS[kind], rig, chance)
+        await self._crowd.start_a_timer(chance.randint(1, 3))  # It falls due while the fault lasts, or just after.
         if last_words:
             self._crowd.playing.clear()
         rig.inject(fault)
@@ -112,6 +117,24 @@ class Run:
         if not last_words:
             await self._load(30)
         await self._settle(kind)
+        await self._await_the_ending(kind)
+        self.result.timers_through_a_fault += 1
+
+    async def _await_the_ending(self, kind: str) -> None:
+        """Reading a board records nothing, so it is the workers that must end the timer."""
+        give_up = time.monotonic() + TIMEOUT
+        while await self._timer_is_running():
+            if time.monotonic() > give_up:
+                return self.result.problems.append(f"after `{kind}`, no worker ended the timer")
+            await asyncio.sleep(0.1)
+        return None
+
+    async def _timer_is_running(self) -> bool:
+        try:
+            board = await self._truth.queries.board(QUIET_TABLE)
+        except Refused:
+            return True
+        return any(each.get("until") for each in board["countdowns"])
 
     async def _load(self, commands: int) -> None:
         goal = len(self._crowd.commands) + commands
@@ -123,7 +146,7 @@ class Run:
         self._crowd.playing.clear()
         await _until(lambda: not self._crowd.busy)
         started = time.monotonic()
-        while (behind := await self._behind()) and time.monotonic() < started + PATIENCE:  # noqa: ASYNC110
+        while (behind := await self._behind()) and time.monotonic() < started + TIMEOUT:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         self.result.problems += [f"after `{kind}`, {complaint}" for complaint in behind]
         self.result.slowest_listener = max(self.result.slowest_listener, time.monotonic() - started)
@@ -160,7 +183,7 @@ class Run:
 
     async def _judge_consumer(self, consumer: Consumer) -> None:
         result, history = self.result, await self._truth.queries.history(consumer.table)
-        last, give_up = (await history.log.record(history.log.seq)).version, time.monotonic() + PATIENCE
+        last, give_up = (await history.log.record(history.log.seq)).version, time.monotonic() + TIMEOUT
         while consumer.version() != last and time.monotonic() < give_up:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         held = consumer.events()
@@ -174,8 +197,15 @@ class Run:
     async def _judge(self) -> None:
         result, crowd = self.result, self._crowd
         logs = await _raw_logs(self._rig.cluster.url)
-        result.problems += [*crowd.problems, *history.check(crowd.commands, logs)]
-        for table in TABLES:
+        result.problems += [
+            *crowd.problems,
+            *history.check(crowd.commands, logs),
+            *history.check_timers(logs[QUIET_TABLE]),
+        ]
+        result.timer_endings = sum(
+            b'"timer_expired"' in line and b'"clock":true' in line for log in logs.values() for line in log
+        )
+        for table in logs:
             audit = await self._cli("audit", table)
             if not audit.get("ok") or audit["records"] != json.loads(logs[table][-1])["seq"]:
                 result.problems.append(f"the audit of {table} says {audit.get('faults') or audit}")
@@ -195,17 +225,20 @@ async def _raw_logs(url: str) -> dict[str, list[bytes]]:
     """Every message in the stream, read with nats-py and none of the store's code."""
     client = await connect(url, NatsAccess(), name="judge")
     try:
-        jetstream, logs = client.jetstream(), {table: list[bytes]() for table in TABLES}
-        for position in range(1, (await jetstream.stream_info("DOOMCLOCK")).state.last_seq + 1):
-            message = await jetstream.get_msg("DOOMCLOCK", position)
-            logs[str(message.subject).rpartition(".")[2]].append(message.data or b"")
+        jetstream, logs = client.jetstream(), {table: list[bytes]() for table in (*TABLES, QUIET_TABLE)}
+        positions = range(1, (await jetstream.stream_info("DOOMCLOCK")).state.last_seq + 1)
+        for start in range(0, len(positions), 64):
+            for message in await asyncio.gather(
+                *(jetstream.get_msg("DOOMCLOCK", n) for n in positions[start : start + 64])
+            ):
+                logs[str(message.subject).rpartition(".")[2]].append(message.data or b"")
         return logs
     finally:
         await disconnect(client)
 
 
 async def _until(condition: Callable[[], bool]) -> None:
-    async with asyncio.timeout(2 * PATIENCE):
+    async with asyncio.timeout(2 * TIMEOUT):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.05)
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.faults import consumers
 from benchmarks.faults import run as faults
-from benchmarks.faults.history import Command, check
+from benchmarks.faults.history import Command, check, check_timers
 from benchmarks.faults.rig import FAULTS
 from tests.support.processes import needs_posix
 
@@ -21,6 +21,7 @@ def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
     assert result.problems == []
     assert set(result.faults) == set(FAULTS)
     assert min(result.acknowledged, result.refused, result.corrections["amend"], result.events_consumed) > 0
+    assert result.timer_endings >= result.timers_through_a_fault == len(FAULTS)
 
 
 def log(*records):
@@ -48,6 +49,17 @@ def test_a_consumer_that_misses_repeats_or_keeps_an_undone_event_is_caught(held,
     story = [{"text": text, "version": version} for version, text in enumerate("ab")]
     restated = [{"text": text, "version": 9, "restated": True} for text in held]
     assert (not list(consumers.check(restated, story))) == sound
+
+
+@pytest.mark.parametrize(
+    ("steps", "complaint"),
+    [("S2 E2 S4 E5", ""), ("S2 E2 E3", "again"), ("S2 E1", "early"), ("S2 S3 E3", "never"), ("S2", "never")],
+)
+def test_an_ending_that_is_repeated_early_or_missing_is_caught(steps, complaint):
+    types = {"S": "timer_started", "E": "timer_expired"}
+    records = [{"seq": 1, "at": time, "events": [{"type": types[kind], "until": time}]} for kind, time in steps.split()]
+    found = list(check_timers([json.dumps(record).encode() for record in records]))
+    assert [complaint in each for each in found] == [True] * bool(complaint)
 
 
 def test_an_unknown_outcome_may_go_either_way():
