@@ -1,6 +1,7 @@
 """Many messages for one request: the consumers behind long reads and followers.
 
 All of them pull, a second at a time, so a fault shows as a pull that never ends, and the cure is to start again.
+nats-py's own pull and ordered consumers are not used, because they stay silent for long after a server's restart.
 """
 
 import asyncio
@@ -12,8 +13,9 @@ from contextlib import aclosing
 import msgspec
 from nats.aio.msg import Msg
 from nats.errors import Error
+from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
-from doomclock.adapters.outbound.stores.jetstream.api import ATTEMPT, PAUSE, Api, Json, Message, Setback
+from doomclock.adapters.outbound.stores.jetstream.api import ATTEMPT, PAUSE, Api, Message, Transient
 from doomclock.adapters.outbound.stores.jetstream.streams import LOGS
 
 BATCH = 128  # Of the largest records, this is half of what a server will queue for one client.
@@ -31,9 +33,9 @@ Messages = AsyncGenerator[Message, None]
 async def in_order(api: Api, stream: str, subject: str, after: int, batch: int = BATCH) -> Messages:
     """The messages after a position, with none left out. Ends when that can no longer be promised."""
     name = f"reader-{os.urandom(8).hex()}"
-    config = {"ack_policy": "none", "num_replicas": 1, "mem_storage": True, "inactive_threshold": 10 * _SECOND}
+    config = ConsumerConfig(name, ack_policy=AckPolicy.NONE, num_replicas=1, mem_storage=True, inactive_threshold=10)
     try:
-        await _create(api, stream, name, subject, after, config)
+        await _create(api, stream, subject, after, config)
         count = 0
         async with aclosing(_pull(api, stream, name, min(batch, BATCH))) as deliveries:
             async for delivery in deliveries:
@@ -45,7 +47,7 @@ async def in_order(api: Api, stream: str, subject: str, after: int, batch: int =
                     after = message.position
                 else:
                     return
-    except Setback:
+    except Transient:
         return
     finally:
         with contextlib.suppress(Error):
@@ -60,7 +62,7 @@ async def every(api: Api, stream: str, after: int) -> Messages:
                 yield message
                 after = message.position
         # A cluster can take records before it can make consumers, and those records should not have to wait.
-        with contextlib.suppress(Setback):
+        with contextlib.suppress(Transient):
             for _ in range(BATCH):
                 if not (missed := await api.next(stream, _ALL, after)):
                     break
@@ -71,9 +73,9 @@ async def every(api: Api, stream: str, after: int) -> Messages:
 
 async def join(api: Api, stream: str, after: int) -> None:
     """One attempt to see that the workers' durable consumer exists. If it has to be made, it starts at `after`."""
-    if not await api.ask(f"CONSUMER.INFO.{stream}.{PUBLISHERS}", unless=[_NO_CONSUMER]):
-        config = {"durable_name": PUBLISHERS, "ack_policy": "explicit", "ack_wait": ACK_WAIT * _SECOND}
-        await _create(api, stream, PUBLISHERS, _ALL, after, config)
+    if not await api.call_unless([_NO_CONSUMER], api.js.consumer_info, stream, PUBLISHERS):
+        config = ConsumerConfig(PUBLISHERS, durable_name=PUBLISHERS, ack_policy=AckPolicy.EXPLICIT, ack_wait=ACK_WAIT)
+        await _create(api, stream, _ALL, after, config)
 
 
 async def share(api: Api, stream: str, after: int) -> Messages:
@@ -87,24 +89,24 @@ async def share(api: Api, stream: str, after: int) -> Messages:
                     with contextlib.suppress(Error):
                         await delivery.ack()
         await asyncio.sleep(PAUSE)
-        with contextlib.suppress(Setback):
+        with contextlib.suppress(Transient):
             await join(api, stream, after)
 
 
-async def _create(api: Api, stream: str, name: str, subject: str, after: int, config: Json) -> None:
-    start = {"name": name, "filter_subject": subject, "deliver_policy": "by_start_sequence", "opt_start_seq": after + 1}
-    await api.ask(f"CONSUMER.CREATE.{stream}.{name}", {"stream_name": stream, "config": start | config})
+async def _create(api: Api, stream: str, subject: str, after: int, config: ConsumerConfig) -> None:
+    start = {"filter_subject": subject, "deliver_policy": DeliverPolicy.BY_START_SEQUENCE, "opt_start_seq": after + 1}
+    await api.call(api.js.add_consumer, stream, config, **start)
 
 
 async def _pull(api: Api, stream: str, consumer: str, batch: int) -> AsyncGenerator[Msg | None, None]:
     """A consumer's deliveries, and None after each quiet second. Ends at the first sign of trouble."""
     client, inbox = api.client, asyncio.Queue[Msg]()
-    wish = msgspec.json.encode({"batch": batch, "expires": _SECOND})
+    request = msgspec.json.encode({"batch": batch, "expires": _SECOND})
     with contextlib.suppress(Error, TimeoutError):
         subscription = await client.subscribe(client.new_inbox(), cb=inbox.put)
         try:
             while client.is_connected:
-                await client.publish(f"$JS.API.CONSUMER.MSG.NEXT.{stream}.{consumer}", wish, subscription.subject)
+                await client.publish(f"$JS.API.CONSUMER.MSG.NEXT.{stream}.{consumer}", request, subscription.subject)
                 for count in range(batch):
                     delivery = inbox.get_nowait() if inbox.qsize() else await _awaited(inbox)
                     if delivery.reply:

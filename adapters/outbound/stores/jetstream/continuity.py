@@ -1,8 +1,8 @@
-"""Notices a stream that is not the one which this process has been reading, or that may have moved on without it."""
+"""Detects a stream that has been rolled back or replaced under this process, and a leader that has been deposed."""
 
 import time
 
-from doomclock.adapters.outbound.stores.jetstream.api import Api, Setback
+from doomclock.adapters.outbound.stores.jetstream.api import Api, Transient
 from doomclock.adapters.outbound.stores.jetstream.bucket import Bucket
 from doomclock.adapters.outbound.stores.jetstream.streams import LOGS
 
@@ -11,7 +11,7 @@ _REWRITTEN = "lacks records that were there before, and has others in their plac
 LEASE = 2.0  # NATS waits at least four seconds before it elects a new leader.
 
 
-class Witness:
+class Continuity:
     """Keeps the latest message that this process has seen. A stream that still holds it has lost nothing before it."""
 
     def __init__(self, api: Api, stream: str) -> None:
@@ -23,15 +23,15 @@ class Witness:
         self._confirmed_on = self._connection
         self._quorum = (self._connection, float("-inf"))
 
-    def saw(self, position: int, data: bytes) -> None:
+    def observe(self, position: int, data: bytes) -> None:
         if position == self.position and data != self._data:
             self._rewritten = True
         elif position > self.position:
             self.position, self._data = position, data
 
-    def wrote(self, position: int, data: bytes, known_before: int) -> None:
+    def observe_write(self, position: int, data: bytes, known_before: int) -> None:
         self._rewritten |= position <= known_before
-        self.saw(position, data)
+        self.observe(position, data)
         self._refuse_if_rewritten()
 
     async def confirm(self) -> None:
@@ -40,16 +40,16 @@ class Witness:
 
         async def attempt() -> None:
             if not (found := await self._api.next(self._stream, f"{LOGS}*", position - 1)):
-                raise Setback(BEHIND)
+                raise Transient(BEHIND)
             self._rewritten |= (found.position, found.data) != (position, data)
 
         if position and not self._rewritten:
             self._confirmed_on = -1
-            await self._api.persist(attempt)
+            await self._api.retry(attempt)
         self._refuse_if_rewritten()
         self._confirmed_on = connection
 
-    async def vouch(self) -> None:
+    async def confirm_if_reconnected(self) -> None:
         """As `confirm`, but at no cost unless the connection has broken since, or the last look failed."""
         if self._rewritten or self._confirmed_on != self._connection:
             await self.confirm()

@@ -12,9 +12,9 @@ from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from doomclock.adapters.outbound.stores.jetstream import consumers
-from doomclock.adapters.outbound.stores.jetstream.api import Api, Message, Setback
+from doomclock.adapters.outbound.stores.jetstream.api import Api, Message, Transient
 from doomclock.adapters.outbound.stores.jetstream.bucket import Bucket
-from doomclock.adapters.outbound.stores.jetstream.continuity import BEHIND, Witness
+from doomclock.adapters.outbound.stores.jetstream.continuity import BEHIND, Continuity
 from doomclock.adapters.outbound.stores.jetstream.streams import LOGS
 
 SEQ = "Doomclock-Seq"
@@ -22,12 +22,12 @@ IMPORT = "Doomclock-Import"  # "more" on the records of an import, and "end" on 
 FEW = 16  # Up to this many records are quicker to get one by one than through a consumer.
 
 
-class Place(NamedTuple):
+class Offset(NamedTuple):
     seq: int
     position: int
 
 
-_START = Place(-1, 0)
+_START = Offset(-1, 0)
 
 
 def seq_of(message: Message) -> int | None:
@@ -36,18 +36,18 @@ def seq_of(message: Message) -> int | None:
 
 
 class Log:
-    """Remembers two places, both only to save requests: the log's end, and where the last read stopped."""
+    """Remembers two offsets, both only to save requests: the log's end, and where the last read stopped."""
 
-    def __init__(self, api: Api, stream: str, witness: Witness, table: str) -> None:
-        self._witness = witness
+    def __init__(self, api: Api, stream: str, continuity: Continuity, table: str) -> None:
+        self._continuity = continuity
         self._api = api
         self._stream = stream
         self._subject = LOGS + table
         self._end = _START
-        self._bookmark = _START
+        self._cursor = _START
 
-    def saw(self, seq: int, position: int) -> None:
-        self._end = max(self._end, Place(seq, position))
+    def observe(self, seq: int, position: int) -> None:
+        self._end = max(self._end, Offset(seq, position))
 
     async def last(self) -> bytes | None:
         message = await self._refresh()
@@ -56,7 +56,7 @@ class Log:
         return (await self.read(self._end.seq, 1))[0] if self._end.seq > 0 else None
 
     async def extend(self, seq: int, lines: Iterable[bytes], *, imported: bool = False) -> bool:
-        await self._witness.vouch()
+        await self._continuity.confirm_if_reconnected()
         if seq == 0 or self._end.seq < seq - 1:
             await self._refresh()
         if self._end.seq >= max(seq, 1):  # A lone record 0 is from a writer that failed, or is about to lose.
@@ -66,12 +66,12 @@ class Log:
         position = self._end.position
         for n, (line, following) in enumerate(pairwise(chain(lines, [b""])), seq):
             headers = {SEQ: str(n)} | ({IMPORT: "more" if following else "end"} if imported else {})
-            stored = await self._api.persist(partial(self._store, headers, line, position))
+            stored = await self._api.retry(partial(self._store, headers, line, position))
             if stored is None and n > max(seq, 1):
                 raise self._api.unavailable(f"took records up to {n - 1}, and then another writer added record {n}")
             if stored is None:
                 return False
-            self.saw(n, position := stored)
+            self.observe(n, position := stored)
         return True
 
     async def read(self, start: int, limit: int) -> list[bytes]:
@@ -82,11 +82,11 @@ class Log:
         if wanted < 1 or end.seq < 1:
             return []
         async with aclosing(self._scan(await self._seek(start, end), end.position, wanted)) as records:
-            async for place, line in records:
-                if place.seq >= start:
-                    lines[place.seq] = line  # The last record 0 is the one that record 1 follows.
-                    self._bookmark = place
-                if len(lines) >= wanted and place.seq > 0:
+            async for offset, line in records:
+                if offset.seq >= start:
+                    lines[offset.seq] = line  # The last record 0 is the one that record 1 follows.
+                    self._cursor = offset
+                if len(lines) >= wanted and offset.seq > 0:
                     break
         return list(lines.values())[:wanted]
 
@@ -96,42 +96,42 @@ class Log:
         Only a clean acknowledgement is believed: a timeout or a conflict can come back for a line that was stored.
         Sending it again is safe, because only one message can ever follow `after`.
         """
-        setback, known = Setback(BEHIND), self._witness.position
+        failure, known = Transient(BEHIND), self._continuity.position
         try:
             if position := await self._api.publish(self._subject, line, headers, after=after):
-                self._witness.wrote(position, line, known)
+                self._continuity.observe_write(position, line, known)
                 return position
-        except Setback as unanswered:
-            setback = unanswered
+        except Transient as unanswered:
+            failure = unanswered
         if not (winner := await self._api.next(self._stream, self._subject, after)):
-            raise setback
+            raise failure
         if (taken := seq_of(winner)) is None:
             return await self._store(headers, line, winner.position)
-        self.saw(taken, winner.position)
+        self.observe(taken, winner.position)
         return winner.position if (taken, winner.data) == (int(headers[SEQ]), line) else None
 
     async def _refresh(self) -> Message | None:
         """Ask the leader for the subject's last message, and bring the end up to date."""
-        await self._witness.vouch()
+        await self._continuity.confirm_if_reconnected()
         known = self._end
 
         async def attempt() -> Message | None:
             message = await self._api.last(self._stream, self._subject)
             if (message.position if message else 0) < known.position:  # A leader that does not know it is deposed.
-                raise Setback(BEHIND)
+                raise Transient(BEHIND)
             return message
 
-        if message := await self._api.persist(attempt):
-            self._witness.saw(message.position, message.data)
-            await self._witness.vouch()
+        if message := await self._api.retry(attempt):
+            self._continuity.observe(message.position, message.data)
+            await self._continuity.confirm_if_reconnected()
             if (seq := seq_of(message)) is None:
                 seq = known.seq
-                async for place, _ in self._scan(known.position, message.position, message.position - known.position):
-                    seq = place.seq
-            self.saw(seq, message.position)
+                async for offset, _ in self._scan(known.position, message.position, message.position - known.position):
+                    seq = offset.seq
+            self.observe(seq, message.position)
         return message
 
-    async def _seek(self, seq: int, end: Place) -> int:
+    async def _seek(self, seq: int, end: Offset) -> int:
         """A position after which record `seq` is the next.
 
         Interpolation finds it in a few steps where play was steady. Every third step halves the range instead,
@@ -140,10 +140,10 @@ class Log:
         if seq == 0:
             return 0
         low, high = _START, end
-        if self._bookmark.seq < seq:
-            low = self._bookmark
-        elif self._bookmark.seq > seq:
-            high = min(high, self._bookmark)
+        if self._cursor.seq < seq:
+            low = self._cursor
+        elif self._cursor.seq > seq:
+            high = min(high, self._cursor)
         for step in count(1):
             if low.seq == seq - 1 or high.position - low.position <= 1:
                 break
@@ -154,10 +154,10 @@ class Log:
                 found, _ = await anext(records, (high, b""))
             if found.seq == seq:
                 return found.position - 1
-            low, high = (found, high) if found.seq < seq else (low, Place(found.seq, guess))
+            low, high = (found, high) if found.seq < seq else (low, Offset(found.seq, guess))
         return low.position
 
-    async def _scan(self, after: int, until: int, expected: int) -> AsyncGenerator[tuple[Place, bytes], None]:
+    async def _scan(self, after: int, until: int, expected: int) -> AsyncGenerator[tuple[Offset, bytes], None]:
         """The records after one position and up to another. About `expected` of them will be wanted."""
         async with aclosing(consumers.in_order(self._api, self._stream, self._subject, after, expected)) as batched:
             batching = expected > FEW
@@ -167,12 +167,12 @@ class Log:
                     # A leader with no quorum makes no consumer, yet answers gets: a long read would crawl, not fail.
                     await Bucket(self._api).touch()
                     batching = False
-                message = message or await self._api.persist(partial(self._next, after))
+                message = message or await self._api.retry(partial(self._next, after))
                 after = message.position
                 if (seq := seq_of(message)) is not None:
-                    yield Place(seq, after), message.data
+                    yield Offset(seq, after), message.data
 
     async def _next(self, after: int) -> Message:
         if message := await self._api.next(self._stream, self._subject, after):
             return message
-        raise Setback(BEHIND)
+        raise Transient(BEHIND)
