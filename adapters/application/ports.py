@@ -3,7 +3,7 @@
 Every method raises `Refused("unavailable", …)`, naming the cause, when the store cannot do its part.
 """
 
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Protocol
 
 
@@ -22,14 +22,14 @@ class Removed(bytes):
 class EventStore(Protocol):
     """One append-only log of records for each table."""
 
-    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> bool:
+    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> None:
         """Durably add the records from `seq` on: one record or, for a new table, record 0 and record 1.
 
         Raises `Conflict` if another writer has taken `seq`, or if the record before it is not `after`, as when the
         table has been deleted since it was loaded.
         """
 
-    async def extend(self, table: str, seq: int, lines: Callable[[], Iterable[bytes]]) -> bool:
+    async def extend(self, table: str, seq: int, lines: Iterable[bytes]) -> None:
         """As `append`, for an import of any length. Writers to other tables do not wait for it."""
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:

@@ -7,15 +7,15 @@ from doomclock.adapters.cli.export_file import destination
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.terminal import print_json, safe, say
 from doomclock.adapters.outbound.archive.salvage import Salvage, salvaged, trouble_with
-from doomclock.adapters.outbound.exports.formats import Order
-from doomclock.adapters.outbound.stores.sqlite.refusals import Damaged
+from doomclock.adapters.outbound.exports.formats import Export
+from doomclock.adapters.outbound.stores.sqlite.refusals import Damaged, restore_command
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.presentation.phrases import count
 
 _LISTED = 20
 
 
-async def rescue(common: Common, output: Path | None, order: Order) -> int | None:
+async def rescue(common: Common, output: Path | None, order: Export) -> int | None:
     """Save what can be read of the log, and give the exit code. None if the store needs no rescue."""
     path = common.location.path
     if common.location.on_nats or not (trouble := await trouble_with(path)):
@@ -30,7 +30,7 @@ async def rescue(common: Common, output: Path | None, order: Order) -> int | Non
             out.writelines(line + b"\n" for line in salvage.lines())
     warnings = [
         trouble.what,
-        *_account(salvage, whole),
+        *_account(salvage, whole, path),
         "This export holds the GM's secrets: keep it from the players.",
     ]
     for warning in warnings:
@@ -41,7 +41,7 @@ async def rescue(common: Common, output: Path | None, order: Order) -> int | Non
     return int(not whole)
 
 
-def _account(salvage: Salvage, whole: bool) -> Iterator[str]:
+def _account(salvage: Salvage, whole: bool, path: Path) -> Iterator[str]:
     saved = count(len(salvage.rows.keys() - {0}), "record")
     borrowed = f", {salvage.borrowed:,} of them from its backups" if salvage.borrowed else ""
     yield f"Its files were read directly, and gave {saved} up to record {salvage.last}{borrowed}."
@@ -49,10 +49,8 @@ def _account(salvage: Salvage, whole: bool) -> Iterator[str]:
         yield f"These records are lost: {_listed([f'{g[0]} to {g[-1]}' if len(g) > 1 else str(g[0]) for g in gaps])}."
     if salvage.altered:
         yield f"These records are saved, but fail the next one's hash: {_listed([*map(str, sorted(salvage.altered))])}."
-    if (sound := min([*(gap[0] for gap in gaps), *salvage.altered], default=0)) > 1:
-        yield f"To import what comes before that, keep only the first {sound} lines of the export."
     if not whole:
-        yield f"If there were records after {salvage.last}, they are lost. docs/guide/backups.md says how to play on."
+        yield f"If there were records after {salvage.last}, they are lost. To play on, run `{restore_command(path)}`."
 
 
 def _listed(items: list[str]) -> str:

@@ -1,7 +1,7 @@
-"""The store in the data folder is copied at the end of each game night."""
+"""Backups: those that a SQLite store makes by itself, and those that are asked for."""
 
+import asyncio
 import os
-import shutil
 import sqlite3
 import stat
 import threading
@@ -10,104 +10,156 @@ from contextlib import closing
 import pytest
 
 from doomclock import Refused, Table
-from doomclock.adapters.outbound.stores.sqlite import backups
-from doomclock.adapters.outbound.stores.sqlite.backups import backups_of
-from tests.support.processes import cli, cli_json, needs_posix, until
+from doomclock.adapters.application.service import Service
+from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.backups import automatic, contents, writing
+from doomclock.adapters.outbound.stores.backups.folder import BackupFolder
+from doomclock.adapters.outbound.stores.sqlite import files
+from doomclock.domain.kernel.principal import GM
+from tests.support.games import play
+from tests.support.processes import needs_posix, until
+from tests.support.stores import give_seat, in_store, logs_of, revoke_seat, run, run_json
 
 
 @pytest.fixture
-def store(tmp_path, monkeypatch):
-    monkeypatch.setenv("DOOMCLOCK_HOME", str(tmp_path))
-    return tmp_path / "doomclock.db"
+def store(store_path):
+    """Just backed up, at record 2."""
+    play(["session start", "clock Alarm 8"], store_path)
+    writing.copy_file(store_path, BackupFolder.beside(store_path).next_path())
+    return store_path
 
 
-def seq_in(backup, table="main"):
-    with Table(backup, table) as opened:
-        return opened.board()["seq"]
+def backups(store):
+    return [backup.path for backup in BackupFolder.beside(store).backups()]
 
 
-@pytest.mark.parametrize("ending", ["session end", "session start"])
-def test_a_night_that_ends_leaves_a_copy_of_every_table(store, ending):
-    with Table(name="side") as side:
-        side.do("note x")
-    with Table() as table:
-        table.play("session start\nnote session_ended")
-    assert backups_of(store) == []
-    with Table() as table:
-        table.do(ending)
-    (backup,) = (store.parent / "backups").iterdir()
-    assert (seq_in(backup), seq_in(backup, "side")) == (3, 1)
+def newest(store):
+    return contents.read(backups(store)[0])
+
+
+def test_the_first_command_of_a_store_is_backed_up_wherever_that_is(store_path):
+    with Table(store_path) as table:
+        table.do("clock Alarm 4")
+    assert newest(store_path).logs == logs_of(store_path)
+    assert [path.suffix for path in (store_path.parent / "backups").iterdir()] == [".db"]
+
+
+@pytest.mark.parametrize(
+    ("line", "backed_up"),
+    [
+        ("session end", True),
+        ("session start", True),
+        ("amend 2 clock Alarm 6", True),
+        ({"do": "note", "text": '"type":"amended"'}, False),
+    ],
+)
+def test_a_nights_end_and_an_amendment_are_backed_up_at_once(store, line, backed_up):
+    with Table(store) as table:
+        table.do(line)
+    assert len(newest(store).logs["main"]) == 3 + backed_up
+
+
+def test_a_revocation_is_backed_up_at_once(store):
+    give_seat(store, "Ash")
+    assert [key.split(".")[0] for key in newest(store).values] == ["seat"]
+    revoke_seat(store, "Ash")
+    assert [key.split(".")[0] for key in newest(store).values] == ["revoked"]
+
+
+def test_play_is_backed_up_within_the_interval_though_no_more_follows(store, monkeypatch):
+    async def work(opened):
+        monkeypatch.setattr(automatic, "INTERVAL", BackupFolder.beside(store).seconds_since_the_last() + 0.2)
+        await reply_to(Service(opened), "main", "tick Alarm", GM)
+        await asyncio.to_thread(until, lambda: len(newest(store).logs["main"]) == 4)
+
+    in_store(store, work)
+
+
+def test_a_service_that_stops_backs_up_what_any_process_played(store):
+    async def work(opened):
+        await opened.follow()
+        await asyncio.to_thread(play, ["tick Alarm"], store)
+
+    in_store(store, work)
+    assert len(newest(store).logs["main"]) == 4
 
 
 @needs_posix
 def test_a_backup_is_its_owners_alone(store):
+    assert stat.S_IMODE(backups(store)[0].stat().st_mode) == 0o600
+
+
+def test_commands_go_on_while_a_backup_is_stuck(store, monkeypatch):
+    go_on, real = threading.Event(), writing.copy_file
+    monkeypatch.setattr(writing, "copy_file", lambda *paths: go_on.wait(60) and real(*paths))
     with Table(store) as table:
-        table.play("session start\nsession end")
-    assert stat.S_IMODE(backups_of(store)[0].stat().st_mode) == 0o600
-
-
-def test_other_stores_and_dry_runs_are_not_copied(store):
-    with Table(store.with_name("chosen.db")) as chosen, Table() as table:
-        chosen.play("session start\nsession end")
-        table.do("session start")
-    assert cli("play", "-", "--dry-run", input="session end").returncode == 0
-    assert not (store.parent / "backups").exists()
-
-
-def test_commands_go_on_while_a_copy_is_stuck(store, monkeypatch):
-    go_on, real = threading.Event(), backups.back_up
-    monkeypatch.setattr(backups, "back_up", lambda path: go_on.wait(60) and real(path))
-    with Table() as table:
-        table.play("session start\nsession end\nsession start\nsession end\nnote afterwards")
-        assert backups_of(store) == []
+        table.play("session end\nsession start\nsession end\nnote afterwards")
+        assert len(newest(store).logs["main"]) == 3
         go_on.set()
-    assert seq_in(backups_of(store)[0]) == 5
+    assert len(newest(store).logs["main"]) == 7
 
 
-def test_a_copy_that_fails_is_reported_and_costs_no_command(store, caplog):
-    (store.parent / "backups").write_text("in the way")
-    with Table() as table:
+def test_a_backup_that_fails_is_reported_and_costs_no_command(store_path, caplog):
+    (store_path.parent / "backups").write_text("in the way")
+    with Table(store_path) as table:
         assert table.play("session start\nsession end\nnote afterwards")[-1].seq == 3
     assert "was not backed up" in caplog.text
 
 
-def test_a_damaged_store_is_not_copied_and_is_then_known_to_be_damaged(store, monkeypatch, caplog):
-    monkeypatch.setattr(backups.files, "QUICK_TO_VERIFY", 0)
-    with Table() as table:
-        table.do("session start")
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "CREATE TABLE lost (x); PRAGMA writable_schema = 1; DELETE FROM sqlite_master WHERE name = 'lost'",
+        "UPDATE records SET record = CAST(replace(record, 'session', 'sessiom') AS BLOB) WHERE seq = 1",
+    ],
+    ids=["a page", "a record"],
+)
+def test_a_service_finds_damage_in_a_large_store_unasked_and_names_the_restore(store, monkeypatch, caplog, damage):
+    monkeypatch.setattr(files, "QUICK_TO_VERIFY", 0)
     with closing(sqlite3.connect(store, isolation_level=None)) as db:
-        db.executescript(
-            "CREATE TABLE lost (x); PRAGMA writable_schema = 1; DELETE FROM sqlite_master WHERE name = 'lost'"
-        )
-    with Table() as table:
-        table.do("session end")
-        until(lambda: "is damaged" in caplog.text)
-        with pytest.raises(Refused, match="is damaged"):
-            table.do("note lost")
-    assert list((store.parent / "backups").iterdir()) == []
+        db.executescript(damage)
+
+    async def work(opened):
+        await opened.follow()
+        await asyncio.to_thread(until, lambda: "is damaged" in caplog.text)
+        with pytest.raises(Refused, match="doomclock restore --store"):
+            await opened.append("other", 0, [b"0", b"1"])
+
+    in_store(store, work)
+    assert len(backups(store)) == 1
 
 
-def test_one_evenings_slips_push_out_no_earlier_night(store):
-    (folder := store.parent / "backups").mkdir()
-    nights = [f"doomclock-2020-01-{day:02}-{hour}0000.db" for day in range(1, 13) for hour in (20, 22)]
-    slips = [f"doomclock-2020-02-01-2000{second:02}.db" for second in range(30)]
-    for name in (*nights, *slips, "doomclock-before-the-finale.db"):
-        (folder / name).touch()
-    backups.rotate(store, folder / slips[-1])
-    assert {path.name for path in folder.iterdir()} == {*nights[7::2], *slips[-5:], "doomclock-before-the-finale.db"}
+def test_a_store_that_is_gone_is_not_replaced_in_silence(store, caplog):
+    store.unlink()
+    run(store, "board")
+    assert "doomclock restore" in caplog.text
 
 
-def test_the_manuals_way_back_from_a_damaged_store(store):
-    cli("play", "-", input="session start\n" + "note early\n" * 60 + "session end")
-    with Table() as table:
-        table.play("note since the backup\n" * 30)
-    with store.open("r+b") as file:
-        file.seek(store.read_bytes().index(b'"seq":30,') // 4096 * 4096)
-        file.write(os.urandom(4096))
+def test_one_evenings_backups_push_out_no_earlier_night(store_path):
+    (folder := BackupFolder.beside(store_path)).path.mkdir()
+    nights = [f"game-2020-01-{day:02}-{hour}0000.db" for day in range(1, 13) for hour in (20, 22)]
+    tonight = [f"game-2020-02-01-2000{second:02}.db" for second in range(30)]
+    others = ["game-before-the-finale.db", "game-2019-01-01-000000-saved.db", "game-2-2019-01-01-000000.db"]
+    for name in (*nights, *tonight, *others):
+        (folder.path / name).touch()
+    folder.rotate(folder.path / tonight[-1])
+    assert {path.name for path in folder.path.iterdir()} == {*nights[7::2], *tonight[-5:], *others}
 
-    cli("export", "-o", rescued := store.with_name("rescued.jsonl"))
-    store.rename(store.with_name("damaged.db"))
-    shutil.copy(backups_of(store)[0], store)
-    assert cli_json("import", rescued)["added"] == 30
-    with Table() as table:
-        assert table.do("note on we go").seq == 93
+
+def test_backup_writes_one_file_and_lists_those_in_the_folder(store, tmp_path):
+    saved = run_json(store, "backup")["file"]
+    assert [each["file"] for each in run_json(store, "backup", "--list")] == [saved, str(backups(store)[1])]
+    (stick := tmp_path / "stick").mkdir()
+    for _ in range(2):
+        assert run(store, "backup", "-o", stick / "campaign.db").exit_code == 0
+    assert (os.listdir(stick), contents.read(stick / "campaign.db").logs) == (["campaign.db"], logs_of(store))  # noqa: PTH208
+
+
+def test_backup_destroys_no_other_file_and_no_backup_that_has_been_played_on(store, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("Dear diary")
+    play(["tick Alarm"], played_on := backups(store)[0])
+    for path in (notes, store, played_on):
+        before = path.read_bytes()
+        assert ("Choose another name" in run(store, "backup", "-o", path).stderr, path.read_bytes()) == (True, before)
+    assert "cannot be written" in run(store, "backup", "-o", tmp_path / "no such folder" / "x.db").stderr
+    assert "nothing to back up" in run(tmp_path / "mistyped.db", "backup").stderr

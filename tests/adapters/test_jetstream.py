@@ -65,7 +65,7 @@ def test_the_records_are_on_the_tables_subject_and_the_rest_in_a_bucket(server):
 
 
 def test_looking_makes_no_stream(server):
-    with_store(server.url, lambda store: store.tables(), create=False)
+    assert with_store(server.url, lambda store: store.tables(), create=False) == []
     assert server.report("jsz")["streams"] == 0
 
 
@@ -108,7 +108,7 @@ def test_a_limit_set_later_fails_the_health_check(server):
 
 def test_an_operators_own_stream_is_used_and_refuses_records_when_full(server):
     add_stream(server.url, name="OURS", max_msgs=3, discard="new")
-    assert "maximum messages" in refusal(server.url, lambda store: store.extend("main", 0, lambda: lines(0, 5)))
+    assert "maximum messages" in refusal(server.url, lambda store: store.extend("main", 0, lines(0, 5)))
     assert with_store(server.url, lambda store: store.read("main", 0, 5)) == lines(0, 3)
 
 
@@ -117,6 +117,7 @@ def test_more_replicas_than_the_stream_has_are_refused(server):
     assert "1 of the 3 replicas" in refusal(server.url, replicas=3)
 
 
+@nats.needs_old
 def test_an_old_server_keeps_one_replica_and_is_refused_more(tmp_path):
     async def play(store):
         followers = [await store.follow(), await store.follow(shared=True)]
@@ -129,6 +130,7 @@ def test_an_old_server_keeps_one_replica_and_is_refused_more(tmp_path):
         assert with_store(old.url, play) == ([("main", b"0")] * 2, lines(40, 90), ["main"])
 
 
+@nats.needs_old
 def test_a_stream_already_replicated_on_old_servers_is_refused(tmp_path):
     def replicated():
         with contextlib.suppress(Error):  # A new cluster takes a moment to learn of all its servers.
@@ -149,10 +151,11 @@ def test_a_record_too_large_for_the_server_does_not_cost_the_connection(tmp_path
     async def play(store):
         with pytest.raises(Refused, match="max_payload"):
             await store.append("main", 0, [b"0", b"x" * 4090])
-        return await store.append("main", 0, lines(0, 2))
+        await store.append("main", 0, lines(0, 2))
+        return await store.last("main")
 
     with nats.server(tmp_path, "max_payload: 4096") as small:
-        assert with_store(small.url, play)
+        assert with_store(small.url, play) == b"1"
 
 
 def test_a_lone_record_0_is_an_empty_table_and_is_superseded(server):
@@ -160,7 +163,7 @@ def test_a_lone_record_0_is_an_empty_table_and_is_superseded(server):
         for orphan in (b"first writer", b"second writer"):
             await store.append("main", 0, [orphan])
             assert (await store.last("main"), await store.read("main", 0, 9), await store.tables()) == (None, [], [])
-        assert await store.extend("main", 0, lambda: lines(0, 40))
+        await store.extend("main", 0, lines(0, 40))
 
     async def look(store):
         return [await store.read("main", start, limit) for start, limit in ((0, 1), (0, 2), (1, 1), (0, 99))]
@@ -177,7 +180,7 @@ def test_a_message_published_by_hand_is_no_part_of_the_log(server):
             await store.append("main", 0, lines(0, 2))
             for seq in range(2, 30):
                 await client.jetstream().publish("doomclock.log.main", b"oops")
-                assert await store.append("main", seq, lines(seq, seq + 1))
+                await store.append("main", seq, lines(seq, seq + 1))
             await client.jetstream().publish("doomclock.log.main", b"oops")
         return [(await anext(follower))[1] for _ in range(30)]
 
@@ -192,10 +195,10 @@ def test_an_import_that_another_writer_interrupts_says_how_far_it_got(server):
     def interrupted():
         yield from lines(0, 4)  # The store reads one ahead, to know which is the last.
         with ThreadPoolExecutor() as elsewhere:
-            assert elsewhere.submit(with_store, server.url, lambda store: store.append("main", 3, [b"theirs"])).result()
+            elsewhere.submit(with_store, server.url, lambda store: store.append("main", 3, [b"theirs"])).result()
         yield from lines(4, 6)
 
-    assert "up to 2" in refusal(server.url, lambda store: store.extend("main", 0, interrupted))
+    assert "up to 2" in refusal(server.url, lambda store: store.extend("main", 0, interrupted()))
     assert with_store(server.url, lambda store: store.read("main", 0, 9)) == [*lines(0, 3), b"theirs"]
 
 
@@ -204,9 +207,9 @@ def test_finding_a_record_takes_few_requests_however_lopsided_the_history(server
         return server.report("varz")["in_msgs"]
 
     async def write(store):
-        await store.extend("main", 0, lambda: lines(0, 1000))
-        await store.extend("other", 0, lambda: lines(0, 3000))
-        await store.extend("main", 1000, lambda: lines(1000, 1002))
+        await store.extend("main", 0, lines(0, 1000))
+        await store.extend("other", 0, lines(0, 3000))
+        await store.extend("main", 1000, lines(1000, 1002))
 
     async def cost(store, start, limit):
         before = requests()
@@ -225,7 +228,8 @@ def test_a_table_that_has_been_forgotten_carries_on(server, monkeypatch):
 
     async def play(store):
         for seq, new in ((0, lines(0, 2)), (2, lines(2, 3))):
-            assert all([await store.append(f"t{table}", seq, new) for table in range(20)])
+            for table in range(20):
+                await store.append(f"t{table}", seq, new)
         return store._log.cache_info().currsize
 
     assert with_store(server.url, play) == 4

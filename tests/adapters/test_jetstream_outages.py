@@ -33,9 +33,10 @@ def test_an_append_whose_acknowledgement_is_lost_finds_its_own_record(server):
             appending = asyncio.create_task(store.append("main", 2, [b"2"]))
             await asyncio.wait([appending], timeout=ATTEMPT * 1.2)  # The publish times out, and is stored later.
             server.resume()
-            return await appending, await store.read("main", 0, 9)
+            await appending
+            return await store.read("main", 0, 9)
 
-    assert asyncio.run(run()) == (True, [b"0", b"1", b"2"])
+    assert asyncio.run(run()) == [b"0", b"1", b"2"]
     assert nats.with_jetstream(server.url, lambda js: js.stream_info("DOOMCLOCK")).state.messages == 3
 
 
@@ -119,7 +120,7 @@ def test_a_long_read_gives_up_on_a_leader_that_has_lost_its_quorum(tmp_path):
                 async with open_store(Location(cluster.url, replicas=3)):
                     leader = cluster.leader()
         async with open_store(Location(leader.url)) as store:
-            await store.extend("main", 0, lambda: [b"record"] * 100)
+            await store.extend("main", 0, [b"record"] * 100)
             for other in set(cluster.servers) - {leader}:
                 other.kill()
             with pytest.raises(Refused, match="not available"):

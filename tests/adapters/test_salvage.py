@@ -5,8 +5,6 @@ import json
 import os
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from functools import cache
 
@@ -15,7 +13,10 @@ from click.testing import CliRunner
 
 from doomclock.adapters.cli.main import doomclock
 from doomclock.adapters.outbound.archive.salvage import salvaged
-from doomclock.adapters.outbound.stores.sqlite import SqliteStore, backups
+from doomclock.adapters.outbound.files import atomic
+from doomclock.adapters.outbound.stores.backups import writing
+from doomclock.adapters.outbound.stores.backups.folder import BackupFolder
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore, schema
 from doomclock.domain.log.record import digest
 from tests.support.logs import played
 from tests.support.processes import cli, needs_posix
@@ -31,8 +32,8 @@ def log():
 def fill(path, lines, then=lambda: None):
     async def work():
         with closing((store := await SqliteStore.open(path))._database):
-            await store.extend("main", 0, lambda: lines)
-            await store.extend("mainz", 0, lambda: [b'{"seq":999,"prev":""}'])
+            await store.extend("main", 0, lines)
+            await store.extend("mainz", 0, played(["note x"], seed=1))
             then()
 
     asyncio.run(work())
@@ -84,7 +85,7 @@ def test_every_record_whose_bytes_are_left_is_saved_and_the_store_is_untouched(s
 
 
 def test_the_backups_fill_a_gap_but_only_with_what_the_chain_proves(store, tmp_path):
-    genuine = backups.back_up(store)
+    writing.copy_file(store, genuine := BackupFolder.beside(store).next_path())
     fill(genuine.with_name("game-2999-01-01-000000.db"), played([f"note forked {n}" for n in range(200)]))
     overwrite(store, page_of(store, 100), PAGE)
     done = export(store, "-o", saved := tmp_path / "saved.jsonl", "--json")
@@ -99,7 +100,7 @@ def test_a_backup_fills_what_it_can_of_a_gap_that_reaches_past_it(store):
     resumes = next(seq for seq in range(100, 200) if log()[seq] in store.read_bytes())
     done = export(store)
     assert done.stdout_bytes.splitlines() == [*log()[:91], *log()[resumes:]]
-    assert (f"lost: 91 to {resumes - 1}." in done.stderr, "the first 91 lines" in done.stderr) == (True, True)
+    assert (f"lost: 91 to {resumes - 1}." in done.stderr, "doomclock restore" in done.stderr) == (True, True)
 
 
 def test_an_altered_record_is_saved_and_named(store):
@@ -150,11 +151,26 @@ def test_with_no_room_to_write_a_byte_the_whole_log_still_comes_out(store):
     assert (done.returncode, done.stdout.splitlines(), b"disk may be full" in done.stderr) == (0, list(log()), True)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files without a name")
-def test_a_killed_export_leaves_nothing_and_an_old_draft_is_cleared(tmp_path):
+@pytest.mark.parametrize(("page", "reserved"), [(512, 0), (65536, 0), (4096, 32)])
+def test_records_are_found_whatever_the_size_of_a_page(store_path, page, reserved):
+    lines = [b'{"seq":%d,"prev":"","text":"%s"}' % (n, b"%d " % n * 700 * n) for n in range(40)]
+    with closing(sqlite3.connect(store_path, isolation_level=None)) as db:
+        db.execute(f"PRAGMA page_size = {page}")
+        db.execute("VACUUM")
+    with store_path.open("r+b") as file:  # Python cannot ask for reserved bytes, but an empty file can be given them.
+        for offset, value in ((20, bytes([reserved])), (105, ((page - reserved) % 65536).to_bytes(2))):
+            file.seek(offset)
+            file.write(value)
+    with closing(sqlite3.connect(store_path)) as db, db:
+        db.execute(schema.CREATE[0])
+        db.executemany(schema.INSERT, [("main", seq, line) for seq, line in enumerate(lines)])
+    with salvaged(store_path, "main") as salvage:
+        assert list(salvage.lines()) == lines
+
+
+def test_a_draft_that_a_killed_process_left_is_cleared_away(tmp_path):
     (old := tmp_path / ".doomclock-0123abcd.part").touch()
     os.utime(old, (0, 0))
-    code = """import os, pathlib; from doomclock.adapters.outbound.files import atomic
-with atomic.written(pathlib.Path("log.jsonl"), 0o600) as out: out.write(bytes(99999)); os.kill(os.getpid(), 9)"""
-    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == -9
-    assert list(tmp_path.iterdir()) == []
+    with atomic.written(tmp_path / "log.jsonl", 0o600) as out:
+        out.write(b"whole")
+    assert [path.name for path in tmp_path.iterdir()] == ["log.jsonl"]

@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from doomclock import Refused
+from doomclock.adapters.application.ports import Conflict
 from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore, database, files
@@ -162,9 +163,10 @@ def test_a_writer_that_loses_or_is_cancelled_costs_its_group_nothing(store_path)
         gone, *others = (asyncio.create_task(store.append(table, 0, [line])) for table, line in offers)
         await asyncio.sleep(0)
         gone.cancel()
-        return await asyncio.gather(*others), await store.tables(), await store.last("main")
+        outcomes = await asyncio.gather(*others, return_exceptions=True)
+        return [isinstance(each, Conflict) for each in outcomes], await store.tables(), await store.last("main")
 
-    assert with_service(work, store_path) == ([True, True, False], ["main", "side"], b"b")
+    assert with_service(work, store_path) == ([False, False, True], ["main", "side"], b"b")
 
 
 def test_a_group_waits_out_a_lock_and_fails_as_one(store_path):
@@ -176,7 +178,7 @@ def test_a_group_waits_out_a_lock_and_fails_as_one(store_path):
         with closing(sqlite3.connect(store_path, isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")
             asyncio.get_running_loop().call_later(0.02, other.rollback)
-            assert await append_all(0, b"x") == [True, True]
+            assert await append_all(0, b"x") == [None, None]
         service.store._db.execute("PRAGMA max_page_count = 6")
         assert ["disk is full" in str(each) for each in await append_all(1, b"x" * 99_000)] == [True, True]
 
@@ -202,7 +204,7 @@ def test_the_wal_stays_small_and_no_writer_can_commit_during_a_checkpoint(store_
             assert store._db.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
             store._db.set_trace_callback(intrude)
         for seq in range(50):
-            assert await (one, two)[seq % 2].append("main", seq, [bytes(200_000)])
+            await (one, two)[seq % 2].append("main", seq, [bytes(200_000)])
             assert files.sidecars(store_path)[0].stat().st_size < 1.1 * database.WAL_LIMIT
         await one.close()
         await two.close()

@@ -12,6 +12,7 @@ import pytest
 
 from doomclock import Refused, Table
 from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.stores.backups.folder import BackupFolder
 from doomclock.adapters.outbound.stores.sqlite import database
 from doomclock.domain.kernel.principal import GM
 from tests.support.games import play, with_service
@@ -37,6 +38,7 @@ def scribble(path):
 @pytest.fixture
 def played(store_path):
     play([f"note {'x' * 1000}"] * 20, store_path)
+    BackupFolder.beside(store_path).next_path().touch()  # So that no backup is due while the files are tampered with.
     return store_path
 
 
@@ -99,7 +101,7 @@ def test_an_idle_service_saves_the_records_of_a_deleted_wal_before_it_can_be_kil
 
 @pytest.mark.parametrize("removed", [["-wal"], ["-shm"], ["-wal", "-shm"]])
 def test_no_second_writer_starts_a_wal_of_its_own(played, monkeypatch, removed):
-    monkeypatch.setattr(database, "PATIENCE", 0.05)
+    monkeypatch.setattr(database, "TIMEOUT", 0.05)
     with Table(played) as first:
         first.do("note first")
         for suffix in removed:

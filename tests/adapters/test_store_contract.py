@@ -8,11 +8,13 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from doomclock.adapters.application.ports import ImportEnd
+from doomclock.adapters.application.ports import Conflict, ImportEnd
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.outbound.files.location import Location
-from doomclock.adapters.outbound.stores.opening import open_store
+from doomclock.adapters.outbound.stores.jetstream import JetStreamStore
+from doomclock.adapters.outbound.stores.memory import MemoryStore
+from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log.record import MAX_RECORD_BYTES
@@ -20,29 +22,43 @@ from tests.support import nats
 from tests.support.games import play, random_lines, seeded_service
 
 
-@pytest.fixture(params=["sqlite", "jetstream"])
-def location(request, tmp_path):
-    if request.param == "sqlite":
-        yield Location(str(tmp_path / "game.db"))
+@pytest.fixture(params=["memory", "sqlite", "jetstream"])
+def connect(request, tmp_path):
+    """Opens one more connection to the same store."""
+    if request.param == "memory":
+        store = MemoryStore()
+        yield lambda: asyncio.sleep(0, store)
+    elif request.param == "sqlite":
+        yield lambda: SqliteStore.open(tmp_path / "game.db")
     else:
         with nats.server(tmp_path) as server:
-            yield Location(server.url)
+            yield lambda: JetStreamStore.open(Location(server.url))
 
 
 def contract(test):
     """Runs an async test with a connection of its own, to one store, for each of its parameters."""
 
-    async def run(location):
+    async def run(connect):
         async with asyncio.timeout(60), AsyncExitStack() as stack:
-            names = inspect.signature(test).parameters
-            await test(*[await stack.enter_async_context(open_store(location)) for _ in names])
+            stores = [await connect() for _ in inspect.signature(test).parameters]
+            for store in stores:
+                stack.push_async_callback(store.close)
+            await test(*stores)
 
     @functools.wraps(test)
-    def wrapper(location):
-        asyncio.run(run(location))
+    def wrapper(connect):
+        asyncio.run(run(connect))
 
     del wrapper.__wrapped__
     return wrapper
+
+
+async def lands(write):
+    try:
+        await write
+    except Conflict:
+        return False
+    return True
 
 
 def lines(start, stop, table="main"):
@@ -63,9 +79,9 @@ async def test_a_new_store_is_empty(store):
 
 @contract
 async def test_an_acknowledged_append_is_seen_at_once_by_every_connection(writer, reader):
-    assert await writer.append("main", 0, lines(0, 2))
+    await writer.append("main", 0, lines(0, 2))
     for seq in range(2, 20):
-        assert await writer.append("main", seq, lines(seq, seq + 1))
+        await writer.append("main", seq, lines(seq, seq + 1))
         assert await reader.last("main") == f"main {seq}".encode()
     assert await reader.read("main", 0, 100) == lines(0, 20)
 
@@ -73,7 +89,7 @@ async def test_an_acknowledged_append_is_seen_at_once_by_every_connection(writer
 @contract
 async def test_bytes_come_back_exactly(store):
     odd = [bytes(range(256)), "“Ash” −2 🎲\r\n".encode(), b"x" * MAX_RECORD_BYTES] * 8
-    assert await store.extend("main", 0, lambda: odd)
+    await store.extend("main", 0, odd)
     assert await store.read("main", 0, len(odd)) == odd
     assert await store.read("main", 3, 3) == odd[:3]
     assert await store.last("main") == odd[-1]
@@ -84,18 +100,18 @@ async def test_a_taken_seq_is_refused_and_nothing_is_added(first, second):
     await first.append("main", 0, lines(0, 2))
     await second.last("main")
     await first.append("main", 2, lines(2, 3))
-    assert not await second.append("main", 2, [b"late"])
-    assert not await second.append("main", 1, [b"later"])
-    assert not await second.append("main", 0, [b"another", b"table"])
-    assert not await second.extend("main", 2, lambda: [b"an", b"import"])
+    assert not await lands(second.append("main", 2, [b"late"]))
+    assert not await lands(second.append("main", 1, [b"later"]))
+    assert not await lands(second.append("main", 0, [b"another", b"table"]))
+    assert not await lands(second.extend("main", 2, [b"an", b"import"]))
     assert await second.read("main", 0, 10) == lines(0, 3)
 
 
 @contract
 async def test_a_writer_continues_a_log_that_it_has_never_read(first, second):
-    await first.extend("main", 0, lambda: lines(0, 5))
-    assert await second.append("main", 5, lines(5, 6))
-    assert await first.extend("main", 6, lambda: iter(lines(6, 9)))
+    await first.extend("main", 0, lines(0, 5))
+    await second.append("main", 5, lines(5, 6))
+    await first.extend("main", 6, iter(lines(6, 9)))
     assert await second.read("main", 0, 10) == lines(0, 9)
 
 
@@ -105,7 +121,9 @@ async def test_every_race_has_one_winner(a, b, c):
         kept = []
         for seq in (0, 2, 3, 4):
             offers = [lines(seq, max(seq, 1) + 1, writer) for writer in "abc"]
-            won = await asyncio.gather(*(s.append(table, seq, o) for s, o in zip((a, b, c), offers, strict=True)))
+            won = await asyncio.gather(
+                *(lands(s.append(table, seq, o)) for s, o in zip((a, b, c), offers, strict=True))
+            )
             assert sorted(won) == [False, False, True]
             kept += offers[won.index(True)]
         assert await a.read(table, 0, 10) == kept
@@ -117,7 +135,7 @@ async def test_any_range_is_found_among_the_records_of_other_tables(writer, read
     for _ in range(40):
         table, burst = chance.choice(list(lengths)), chance.choice([2, 2, 3, 90])
         seq = lengths[table]
-        await writer.extend(table, seq, functools.partial(lines, seq, seq + burst, table))
+        await writer.extend(table, seq, lines(seq, seq + burst, table))
         lengths[table] += burst
     for table, length in lengths.items():
         starts = [0, 1, length - 1, length, length + 1, *(chance.randrange(length) for _ in range(40))]
@@ -142,12 +160,12 @@ async def test_a_follower_gets_everything_from_now_on_in_order(writer, other, wa
 async def test_of_an_import_a_follower_gets_only_the_last_record_and_is_told_so(writer, watcher):
     followers = [await watcher.follow(), await watcher.follow(shared=True), await writer.follow()]
     await writer.append("side", 0, lines(0, 2, "side"))
-    await writer.extend("main", 0, lambda: lines(0, 300))
-    await writer.extend("main", 300, lambda: lines(300, 301))
-    await writer.append("main", 301, lines(301, 302))
+    await writer.extend("main", 0, lines(0, 600))
+    await writer.extend("main", 600, lines(600, 601))
+    await writer.append("main", 601, lines(601, 602))
     for follower in followers:
         heard = [(line, isinstance(line, ImportEnd)) for _, line in await take(follower, 5)]
-        assert heard[1:] == [(b"side 1", False), (b"main 299", True), (b"main 300", True), (b"main 301", False)]
+        assert heard[1:] == [(b"side 1", False), (b"main 599", True), (b"main 600", True), (b"main 601", False)]
 
 
 @contract
@@ -192,6 +210,7 @@ async def test_values_beside_the_logs(one, two):
     assert await one.get("seat.main.ash") is None
     assert await one.keys("seat.") == ["seat.main-2.cato", "seat.main.brin"]
     assert await one.keys("token.") == []
+    assert await one.keys("") == ["seat.main-2.cato", "seat.main.brin", "snapshot.main.64"]
 
     await one.put("seat.main.ash", b"back")
     assert await two.get("seat.main.ash") == b"back"
@@ -242,27 +261,21 @@ async def test_one_service_amends_what_another_played_and_a_third_follows(a, b, 
     assert (await reply_to(late, "main", "rewind 73", GM))["board"]["countdowns"][0]["ticks"] == 70
 
 
-def test_a_game_plays_the_same_and_outlives_its_connection(location):
+def test_a_game_plays_the_same_and_outlives_its_connection(connect):
     script = list(random_lines(7, 300))
     boards = [reply["board"] for reply in play(script) if reply["ok"]]
 
     async def run():
-        async with open_store(location) as store:
-            service = seeded_service(store)
-            for line in script:
-                await reply_to(service, "main", line, GM)
-        async with open_store(location, create=False) as store:
-            return [await Service(store).queries.board("main", at=board["seq"]) for board in boards[::-9]]
+        service = seeded_service(store := await connect())
+        for line in script:
+            await reply_to(service, "main", line, GM)
+        await store.close()
+        service = Service(store := await connect())
+        found = [await service.queries.board("main", at=board["seq"]) for board in boards[::-9]]
+        await store.close()
+        return found
 
     assert asyncio.run(run()) == boards[::-9]
-
-
-def test_looking_at_a_store_that_does_not_exist_finds_it_empty(location):
-    async def run():
-        async with open_store(location, create=False) as store:
-            return await store.tables(), await store.last("main"), await store.get("seat.main.ash")
-
-    assert asyncio.run(run()) == ([], None, None)
 
 
 @contract
@@ -272,8 +285,8 @@ async def test_an_import_that_fails_leaves_at_most_a_prefix(store):
         raise Refused("bad_command", "The file ends early.")
 
     with pytest.raises(Refused, match="ends early"):
-        await store.extend("main", 0, failing)
+        await store.extend("main", 0, failing())
     kept = await store.read("main", 0, 10)
     assert kept == lines(0, len(kept))
-    assert await store.extend("main", len(kept), lambda: lines(len(kept), 8))
+    await store.extend("main", len(kept), lines(len(kept), 8))
     assert await store.read("main", 0, 10) == lines(0, 8)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
+from doomclock.adapters.outbound.stores.backups.folder import BackupFolder
 from doomclock.adapters.outbound.stores.sqlite import files
-from doomclock.adapters.outbound.stores.sqlite.backups import backups_of
 from doomclock.adapters.outbound.stores.sqlite.carving import Carving, Row
 from doomclock.adapters.outbound.stores.sqlite.database import Database
 from doomclock.adapters.outbound.stores.sqlite.refusals import Damaged, TooNew, Unavailable
@@ -94,22 +94,22 @@ async def trouble_with(path: Path) -> Unavailable | None:
 def salvaged(path: Path, table: str) -> Iterator[Salvage]:
     """What the store has lost is taken from its backups, but only where the hash chain joins it to what is left."""
     with contextlib.ExitStack() as stack:
-        own = _by_seq((carving := Carving(path, stack)).rows(table))
+        own = _by_seq((carving := Carving(path, stack)).rows(), table)
         salvage = Salvage(carving.read_whole)
         for seq in sorted(own, reverse=True):  # Backwards, so that each record's hash picks the true copy before it.
             salvage.keep(seq, own[seq])
-        for backup in backups_of(path) if own else ():
-            salvage.borrow(_by_seq(Carving(backup, stack).rows(table)))
+        for backup in BackupFolder.beside(path).backups() if own else ():
+            salvage.borrow(_by_seq(Carving(backup.path, stack).rows(), table))
             if salvage.flawless:
                 break
         yield salvage
 
 
-def _by_seq(rows: Iterable[Row]) -> dict[int, list[Row]]:
+def _by_seq(rows: Iterable[Row], table: str) -> dict[int, list[Row]]:
     """One row for each distinct line that still reads as a record."""
     found, seen = defaultdict(list), set()
     for row in rows:
-        line = row.record()
+        line = row.record() if row.table == table else b""
         if hash(line) not in seen and b"\n" not in line:
             seen.add(hash(line))
             with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):

@@ -28,27 +28,12 @@ def named(path: Path) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def written(path: Path, mode: int) -> Iterator[IO[bytes]]:
-    """Where the system allows, the draft has no name until it is whole, so that even a kill leaves nothing."""
     with named(path) as draft:
-        nameless = _nameless(path.parent, mode)
-        with nameless or open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
             yield out
-            out.flush()
-            os.fsync(out.fileno())
-            if nameless:
-                _link(out, draft)
+        sync(draft)
 
 
-def _nameless(folder: Path, mode: int) -> IO[bytes] | None:
-    if (flag := getattr(os, "O_TMPFILE", None)) and Path("/proc/self/fd").is_dir():
-        with contextlib.suppress(OSError):  # Not every file system can.
-            return os.fdopen(os.open(folder, flag | os.O_WRONLY, mode), "wb")
-    return None
-
-
-def _link(file: IO[bytes], name: Path) -> None:
-    descriptors = os.open("/proc/self/fd", os.O_RDONLY)
-    try:
-        os.link(str(file.fileno()), name, src_dir_fd=descriptors)  # Only with a folder does Python follow the link.
-    finally:
-        os.close(descriptors)
+def sync(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())

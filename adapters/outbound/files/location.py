@@ -4,17 +4,14 @@ import os
 from pathlib import Path
 
 from msgspec import Struct
+from platformdirs import user_data_path
 
 DEFAULT_STORE = "doomclock.db"
 
 
 def home() -> Path:
     """Where the default store and the GM's token are kept."""
-    if chosen := os.environ.get("DOOMCLOCK_HOME"):
-        return Path(chosen)
-    from platformdirs import user_data_path
-
-    return user_data_path("doomclock", appauthor=False)
+    return Path(os.environ.get("DOOMCLOCK_HOME") or user_data_path("doomclock", appauthor=False))
 
 
 class NatsAccess(Struct, frozen=True):
@@ -39,11 +36,6 @@ class Location(Struct, frozen=True):
     @property
     def path(self) -> Path:
         return Path(os.path.expanduser(str(self)))  # noqa: PTH111  Leaves an unknown `~user` alone, and does not raise.
-
-    @property
-    def is_default(self) -> bool:
-        """True of the store in the data folder, however it was named."""
-        return self.path.name == DEFAULT_STORE and self.path.parent.resolve() == home().resolve()
 
     @property
     def on_nats(self) -> bool:

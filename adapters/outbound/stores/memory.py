@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from weakref import WeakSet
 
 from doomclock.adapters.application.ports import Conflict, ImportEnd
@@ -16,17 +16,15 @@ class MemoryStore:
         self._values: dict[str, bytes] = {}
         self._followers: WeakSet[_Queue] = WeakSet()
 
-    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> bool:
+    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> None:
         self._add(table, seq, lines, after)
         for line in lines:
             self._publish(table, line)
-        return True
 
-    async def extend(self, table: str, seq: int, lines: Callable[[], Iterable[bytes]]) -> bool:
-        self._add(table, seq, added := list(lines()), None)
+    async def extend(self, table: str, seq: int, lines: Iterable[bytes]) -> None:
+        self._add(table, seq, added := list(lines() if callable(lines) else lines), None)
         if added:
             self._publish(table, ImportEnd(added[-1]))
-        return True
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
         return self._logs.get(table, [])[start : start + limit]

@@ -24,8 +24,8 @@ class Rehearsal(MemoryStore):
         await rehearsal.append(table, rehearsal._first, [last] if last else [])
         return rehearsal
 
-    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> bool:
-        return await super().append(table, seq - self._first, lines, after=after)
+    async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> None:
+        await super().append(table, seq - self._first, lines, after=after)
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
         earlier = await self._real.read(table, start, min(limit, self._first - start)) if start < self._first else []

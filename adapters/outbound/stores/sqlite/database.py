@@ -13,30 +13,23 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from doomclock.adapters.outbound.stores.sqlite import files, refusals
-from doomclock.adapters.outbound.stores.sqlite.files import WAL_LIMIT, Files
-from doomclock.adapters.outbound.stores.sqlite.refusals import Busy, Damaged, TooNew, Unavailable
+from doomclock.adapters.application.ports import Conflict
+from doomclock.adapters.outbound.stores.sqlite import files, refusals, schema, swap
+from doomclock.adapters.outbound.stores.sqlite.files import WAL_LIMIT, FileWatch
+from doomclock.adapters.outbound.stores.sqlite.refusals import Busy, Damaged, Unavailable
 from doomclock.adapters.outbound.stores.sqlite.waits import at_least_a_tick
 from doomclock.domain.kernel.refusal import Refused
 
-APPLICATION_ID = int.from_bytes(b"DOOM")
-SCHEMA_VERSION = 1
-PATIENCE = 4.0
+TIMEOUT = 4.0
 ROOM = 1024 * 1024
 _RETRY = at_least_a_tick(0.001)
 
-_SCHEMA = (
-    """CREATE TABLE records (
-        position INTEGER PRIMARY KEY, name TEXT NOT NULL, seq INTEGER NOT NULL, record BLOB NOT NULL, UNIQUE (name, seq)
-    )""",
-    "CREATE TABLE beside (key TEXT PRIMARY KEY, value BLOB NOT NULL)",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
-)
 _SETTINGS = (
     # NORMAL could lose acknowledged commands in a power cut, and on macOS so could a plain fsync.
     "PRAGMA synchronous = FULL",
     "PRAGMA fullfsync = ON",
+    # A deleted table or seat leaves no bytes behind for a salvage to find.
+    "PRAGMA secure_delete = ON",
     # `_checkpoint` does this instead, whenever the WAL has outgrown the size that it is cut back to.
     "PRAGMA wal_autocheckpoint = 0",
     f"PRAGMA journal_size_limit = {WAL_LIMIT}",
@@ -45,8 +38,9 @@ _SETTINGS = (
 T = TypeVar("T")
 
 
-async def patiently(action: Callable[[], T]) -> T:
-    give_up = time.monotonic() + PATIENCE
+async def while_busy(action: Callable[[], T]) -> T:
+    """The result of `action`, which is tried again while another process holds the store's lock."""
+    give_up = time.monotonic() + TIMEOUT
     while True:
         try:
             return action()
@@ -64,20 +58,21 @@ class Database:
         self.connection = connection
         self.damage: Damaged | None = None
         self.disk_has_failed = False
-        self._files: Files | None = None
+        self._files: FileWatch | None = None
 
     @classmethod
     async def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
         if path is None:
             return await cls(None, sqlite3.connect(":memory:", isolation_level=None))._prepared()
         try:
-            await patiently(lambda: files.require_safe_to_open(path))
+            swap.finish(path)
+            await while_busy(lambda: files.require_safe_to_open(path))
             database = cls(path, _connect(path, read_only))
         except (OSError, sqlite3.Error) as error:
             raise Unavailable(path, f"cannot be opened: {getattr(error, 'strerror', error)}") from None
         await database._prepared()
         if not read_only:
-            database._files = Files(path, database.connection)
+            database._files = FileWatch(path, database.connection)
         return database
 
     @classmethod
@@ -91,8 +86,8 @@ class Database:
     def write(self, action: Callable[[], T], *, single: bool = False) -> T:
         """Run `action` in a transaction, which a `single` statement is by itself, and sync it."""
 
-        def look_and_commit() -> T:
-            self._look()
+        def commit() -> T:
+            self._require_sound()
             if single:
                 result = action()
             else:
@@ -102,10 +97,29 @@ class Database:
             self.disk_has_failed = False
             if self._files and self._files.wal_is_full():
                 self._checkpoint()
-                self._files.look(trusting=True)
+                self._files.check(trusting=True)
             return result
 
-        return self._run(look_and_commit)
+        return self._run(commit)
+
+    async def transact(self, action: Callable[..., object], *arguments: object) -> None:
+        """Run `action` in a transaction of its own. A row that a constraint refuses undoes it, as a `Conflict`."""
+        try:
+            await while_busy(lambda: self.write(lambda: action(*arguments)))
+        except sqlite3.IntegrityError:
+            raise Conflict from None
+
+    async def empty_the_wal(self) -> None:
+        """This kind of checkpoint takes the write lock itself, so it needs no guard."""
+
+        def attempt() -> None:
+            if self.read("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                raise Busy(self.path, "is being read by another program")
+            if self._files:
+                self._files.wal_is_full()
+                self._files.check(trusting=True)
+
+        await while_busy(attempt)
 
     def verify(self) -> None:
         if not self._run(lambda: files.is_sound(self.connection)):
@@ -116,16 +130,16 @@ class Database:
         if self.path and files.free_bytes(self.path.resolve().parent) < ROOM:
             raise Unavailable(self.path, refusals.FULL)
 
-    def look_after(self) -> None:
-        """For idle moments: records that only a deleted WAL holds are saved as soon as that is seen."""
+    def check_files(self) -> None:
+        """For idle times: records that only a deleted WAL holds are saved as soon as that is seen."""
         if files.CAN_VANISH:
             with contextlib.suppress(Refused):
-                self._run(self._look)
+                self._run(self._require_sound)
 
     def close(self) -> None:
         if self._files:
             with contextlib.suppress(Refused, sqlite3.Error):  # A store that was moved takes its newest records along.
-                self._files.look(trusting=True)
+                self._files.check(trusting=True)
             self._files.close()
         with contextlib.ExitStack() as stack:
             if self.damage and self.path and self.path.is_file() and files.sidecars(self.path)[0].exists():
@@ -135,11 +149,11 @@ class Database:
                     reader.execute("PRAGMA schema_version")
             self.connection.close()
 
-    def _look(self) -> None:
+    def _require_sound(self) -> None:
         if self.damage:
             raise self.damage.with_traceback(None)
         if self._files:
-            self._files.look()
+            self._files.check()
 
     def _checkpoint(self) -> None:
         """Copy the WAL into the database while a second connection keeps every writer out.
@@ -158,7 +172,7 @@ class Database:
                 return action()
             except sqlite3.IntegrityError:
                 raise
-            except sqlite3.DatabaseError as error:
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 self.disk_has_failed |= refusals.code_of(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
                 raise refusals.explained(self.path, error) from None
         except Damaged as damage:
@@ -167,7 +181,7 @@ class Database:
 
     async def _prepared(self) -> Self:
         try:
-            await patiently(lambda: self._run(self._prepare))
+            await while_busy(lambda: self._run(self._prepare))
         except BaseException:
             self.close()
             raise
@@ -179,13 +193,9 @@ class Database:
             self.connection.execute("PRAGMA journal_mode = WAL")
             with self.connection:
                 self.connection.execute("BEGIN IMMEDIATE")
-                for statement in _SCHEMA if self._is_blank() else ():  # Another process may have been quicker.
+                for statement in schema.CREATE if self._is_blank() else ():  # Another process may have been quicker.
                     self.connection.execute(statement)
-        if self._pragma("application_id") != APPLICATION_ID:
-            raise Unavailable(self.path, "is not a doomclock store. Choose another path; the file is untouched")
-        if (version := self._pragma("user_version")) > SCHEMA_VERSION:
-            cause = f"has format version {version}, and this doomclock reads version {SCHEMA_VERSION}"
-            raise TooNew(self.path, f"{cause}. It is from a newer doomclock: upgrade to open it")
+        refusals.require_known_format(self.path, self.connection)
         for setting in _SETTINGS:
             self.connection.execute(setting)
 

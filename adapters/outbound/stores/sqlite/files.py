@@ -5,6 +5,7 @@ SQLite holds them open and caches their pages, so it goes on committing to files
 
 import contextlib
 import os
+import shutil
 import sqlite3
 import sys
 import time
@@ -13,7 +14,8 @@ from pathlib import Path
 from doomclock.adapters.outbound.stores.sqlite.refusals import Busy, Damaged, Unavailable, code_of
 
 WAL_LIMIT = 4 * 1024 * 1024
-QUICK_TO_VERIFY = 16 * 1024 * 1024
+QUICK_TO_VERIFY = 8 * 1024 * 1024  # A larger store is read through in the background, so that no command waits.
+MAGIC = b"SQLite format 3\0"
 CAN_VANISH = sys.platform != "win32"  # Windows lets nobody move or delete a file that SQLite has open.
 _RESTART = "Stop every program that has it open, and start again"
 
@@ -24,20 +26,21 @@ def sidecars(path: Path) -> tuple[Path, Path]:
 
 
 def free_bytes(folder: Path) -> int:
-    from shutil import disk_usage  # It loads three compression libraries, which would slow every start.
-
-    return disk_usage(folder).free
+    return shutil.disk_usage(folder).free
 
 
-def is_sound(connection: sqlite3.Connection) -> bool:
-    """Reads every page, from the disk and not from the cache."""
+def is_sound(connection: sqlite3.Connection, *, thoroughly: bool = False) -> bool:
+    """Reads every page, from the disk and not from the cache. A thorough check compares the indexes with the rows."""
+    check = "integrity_check" if thoroughly else "quick_check"
     try:
         connection.execute("PRAGMA shrink_memory")
-        return bool(connection.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)])
+        return bool(connection.execute(f"PRAGMA {check}(1)").fetchall() == [("ok",)])
     except sqlite3.DatabaseError as error:
         if code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             return False
         raise
+    except UnicodeDecodeError:  # SQLite's complaint quotes a schema that is garbled.
+        return False
 
 
 def require_safe_to_open(path: Path) -> None:
@@ -59,8 +62,8 @@ def require_safe_to_open(path: Path) -> None:
             raise Busy(path, f"{cause}. Stop that program and try again") from None
 
 
-class Files:
-    """A look costs four system calls, unless one of them gives a reason to read the store through."""
+class FileWatch:
+    """Checks the files before each commit: four system calls, unless they give a reason to read the store through."""
 
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self._path = path
@@ -72,12 +75,12 @@ class Files:
         self._wal_size = 0
         self._verified = False
 
-    def look(self, *, trusting: bool = False) -> None:
-        """Raises if the store is harmed. A `trusting` look takes a change in the database for this process's own."""
+    def check(self, *, trusting: bool = False) -> None:
+        """Raises if the store is damaged. A `trusting` check takes a change in the database for this process's own."""
         main, index = _stat(self._main_name), _stat(self._index_name)
         if not (main and self._main and os.path.samestat(main, self._main)):
-            way = "Put it back or, if it is gone, download the log from the console before stopping the service"
-            raise self._parted(f"has been moved or deleted. {way}")
+            way = "download a backup from the console before you stop doomclock, and give it to `doomclock restore`"
+            raise self._parted(f"has been moved or deleted. Put it back or, if it is gone, {way}")
         if main.st_size < self._main.st_size:
             raise Damaged(self._path, "has been cut short or replaced")
         if self._index and not (index and os.path.samestat(index, self._index)):
@@ -94,7 +97,7 @@ class Files:
         self._main, self._index, self._wal_size, self._verified = main, index, wal_size, True
 
     def wal_is_full(self) -> bool:
-        """To be asked after each commit, which also keeps its size in mind for the next look."""
+        """To be asked after each commit, which also keeps its size in mind for the next check."""
         self._wal_size = self._wal.size() if self._wal else 0
         return self._wal_size > WAL_LIMIT
 

@@ -6,15 +6,16 @@ event loop to join it. Whichever of them runs next commits for all, so a writer 
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from doomclock.adapters.outbound.stores.sqlite.database import Database, patiently
+from doomclock.adapters.application.ports import Conflict
+from doomclock.adapters.outbound.stores.sqlite.database import Database, while_busy
 from doomclock.adapters.outbound.stores.sqlite.refusals import Busy
 from doomclock.domain.kernel.refusal import Refused
 
-_LOOK_UP = 16  # A lone writer saves the turn of the loop, but for one write in so many.
+_YIELD_EVERY = 16  # A lone writer saves the turn of the loop, but for one write in so many.
 
 
 class _Write(Struct, eq=False):
@@ -24,7 +25,7 @@ class _Write(Struct, eq=False):
 
 
 class GroupCommit:
-    """A write gives True once it is synced, and False, with nothing changed, if a unique index turns it down."""
+    """A write returns once it is synced. It raises `Conflict`, with nothing changed, if a constraint refuses it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -32,29 +33,22 @@ class GroupCommit:
         self._last_writer: object = None
         self._alone = 0
 
-    async def write(self, statement: str, values: tuple[object, ...]) -> bool:
+    async def write(self, statement: str, values: tuple[object, ...]) -> None:
         """The first value, a table or a key, tells one writer from another."""
         self._alone = self._alone + 1 if values[0] == self._last_writer else 0
         self._last_writer = values[0]
         self._waiting.append(write := _Write(statement, values))
         try:
-            if not self._alone % _LOOK_UP:
+            if not self._alone % _YIELD_EVERY:
                 await asyncio.sleep(0)
-            await patiently(lambda: self._commit() if write.outcome is None else None)
+            await while_busy(lambda: self._commit() if write.outcome is None else None)
         finally:
             if write.outcome is None:
                 self._waiting.remove(write)
         if isinstance(write.outcome, Refused):
             raise write.outcome
-        return bool(write.outcome)
-
-    def write_apart(self, action: Callable[[], object]) -> bool:
-        """Several statements in a transaction of their own, which one that is turned down undoes."""
-        try:
-            self._database.write(action)
-        except sqlite3.IntegrityError:
-            return False
-        return True
+        if not write.outcome:
+            raise Conflict
 
     def _commit(self) -> None:
         group = self._waiting
