@@ -25,7 +25,6 @@ GAMES = tuple(sorted(_FOUND, key=lambda mechanic: (mechanic.rank, mechanic.name)
 COUNTDOWN_MECHANICS: dict[type[Countdown], CountdownMechanic[Any]] = {
     mechanic.state: mechanic for mechanic in GAMES if isinstance(mechanic, CountdownMechanic)
 }
-KINDS = COUNTDOWN_MECHANICS
 
 
 def mechanic_of(countdown: Countdown) -> CountdownMechanic[Any]:

@@ -47,7 +47,6 @@ MAX_FORMER_NAMES = 8
 
 MECHANICS = tuple(sorted((*GAMES, INTERVALS, NIGHTS, SET_PIECES), key=lambda mechanic: mechanic.rank))
 TABLE_MECHANICS = tuple(mechanic for mechanic in MECHANICS if isinstance(mechanic, TableMechanic))
-RULES = TABLE_MECHANICS
 COMMANDS = tuple(dict.fromkeys([*(command for each in MECHANICS for command in each.all_commands), *ALWAYS_LEGAL]))
 CLOCK_COMMANDS = (Elapse,)
 

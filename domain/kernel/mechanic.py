@@ -47,13 +47,8 @@ class Mechanic(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     events: Union
     edition: int = 1
-    version: int = 1
     rank: int = 100
     examples: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        for name in ("edition", "version"):
-            structs.force_setattr(self, name, max(self.edition, self.version))
 
 
 class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):

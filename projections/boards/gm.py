@@ -12,7 +12,7 @@ from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import PAUSED, Countdown, TableState
 from doomclock.domain.kernel.values import listed
 from doomclock.domain.log.record import command_of
-from doomclock.domain.secrecy.audience import Happening, happenings
+from doomclock.domain.secrecy.audience import Happening, happenings, shown_more
 from doomclock.domain.shared.corrections import Amended, Undone
 from doomclock.projections.boards.board import VIEWS_KEPT, shown, with_parts
 from doomclock.projections.boards.board import Board as Board
@@ -51,8 +51,8 @@ def events(transition: Transition) -> list[EventJson]:
         if record.seat:
             each["seat"] = record.seat
         sent.append(each)
-    if sent and (passed_by := _passed_by(transition)):
-        sent[-1]["text"] = f"{sent[-1]['text']} {passed_by}".strip()
+    if sent and (remark := _shown_again(transition) if record.travels else _passed_by(transition)):
+        sent[-1]["text"] = f"{sent[-1]['text']} {remark}".strip()
     return sent
 
 
@@ -83,6 +83,13 @@ def _sentence(happening: Happening, physical: bool | None, transition: Transitio
     said, aside = sentence(event, by, physical, transition.record.events), VOICES[type(event)].aside(event, before)
     aside = _mending(event, transition) if isinstance(event, Amended) else aside
     return " ".join(filter(None, (said, aside, _concealment(event))))
+
+
+def _shown_again(transition: Transition) -> str:
+    """The secrets that an undo, a redo or a rewind has put back on air."""
+    return " ".join(
+        f"{each.name} is {each.visibility} again." for each in shown_more(transition.before, transition.after)
+    )
 
 
 def _passed_by(transition: Transition) -> str:

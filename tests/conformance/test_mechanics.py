@@ -28,7 +28,7 @@ from doomclock.projections.odds.countdown import odds, running_by_chance
 from doomclock.projections.recap.marks import mark_of
 from doomclock.projections.recap.tallies import dice_of, tallies
 from tests.conformance.examples import KINDS, WITH_EVENTS, games_of, opening_of, strays, walk
-from tests.support.logs import recap
+from tests.support.stories import recap
 from tests.support.table import PlayedTable
 
 every_mechanic = pytest.mark.parametrize("mechanic", WITH_EVENTS, ids=lambda mechanic: mechanic.name)

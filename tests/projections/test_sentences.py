@@ -48,3 +48,7 @@ def test_housekeeping_has_a_sentence_for_the_gm_and_no_caption(table_after):
     table = table_after("clock A 4", "clock B 4")
     assert table.do("edit B colour=red before=A")["text"] == "B is red. B goes before A."
     assert {event["text"] for event in table.aired()} == {""}
+
+
+def test_an_undo_says_what_it_puts_back_on_air(table_after):
+    assert table_after("clock Plot 4", "hide Plot").do("undo")["text"].endswith("Plot is public again.")
