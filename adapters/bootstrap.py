@@ -118,7 +118,7 @@ async def host(store: Store, settings: ServeOptions, clock: Callable[[], datetim
         identity = None if settings.only_table else f"{settings.store_name} {hosted.http}"
         obs = Link(hosted.service, settings.obs, identity)
         hosted.start(stack, obs.run())
-        broadcast.at_the_table.append(obs.show)
+        broadcast.listeners.append(obs.air)
         hosted.start(stack, await broadcast.start())
         if settings.text_dir:
             await _write_text_files(stack, broadcast, settings.table, settings.text_dir)

@@ -106,7 +106,7 @@ def test_an_outsider_needs_a_seat_for_all_that_anyone_inside_may_read(service):
     viewer = service.seat("Dara", role="viewer")
     assert viewer["link"] == f"{service.url}/overlay/main#token={viewer['token']}"
     names = [name.split()[1] for name, row in ROUTES.items() if row.callers == ANYONE and " /" not in name]
-    for path in (TABLE.format(table="main") + name.format(key="version") for name in names if name != "live"):
+    for path in (TABLE.format(table="main") + name.format(key="alarm.ticks") for name in names if name != "live"):
         refused = service.http.get(path, headers=PROXIED)
         assert (refused.status_code, service.http.get(path).status_code) == (401, 200), path
         assert refused.text == service.http.get(path.replace("main", "nothing"), headers=PROXIED).text

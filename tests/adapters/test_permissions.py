@@ -64,7 +64,7 @@ def tokens(service):
 
 def ask(service, name, token, table="main"):
     method, path = name.split()
-    address = (path if path.startswith("/") else TABLE + path).format(table=table, key="version") + QUERIES.get(
+    address = (path if path.startswith("/") else TABLE + path).format(table=table, key="alarm.ticks") + QUERIES.get(
         name, ""
     )
     body = "gain doom 7" if name == "POST commands" and (token or "").startswith("button-") else BODIES.get(name)
