@@ -59,10 +59,13 @@ class Report:
     def see_amendment(self, transition: Transition, story: Branch) -> Iterator[Finding]:
         """`story` is what it amended."""
         record, amended = transition.record, transition.record.amendment
+        taken_out = list(rolls_taken_out(story, record.revisions))
+        for roll in () if self._undone(record.seq) else taken_out:
+            self._rerolls.see_taken_out(roll)
         if amended and (record.seq in self._within or amended.record in self._within):
             said = {field: to_builtins(getattr(amended, field)) for field in ("record", "was", "now", "dropped")}
-            taken_out = to_builtins(list(rolls_taken_out(story, record.revisions)))
-            yield "amendments", {**_entry(transition), **said, "rolls": taken_out, "undone": self._undone(record.seq)}
+            said.update(rolls=to_builtins(taken_out), undone=self._undone(record.seq))
+            yield "amendments", {**_entry(transition), **said}
 
     def close(self) -> Iterator[Finding]:
         return self._of_this_night(self._rerolls.never_replaced())

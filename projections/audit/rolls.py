@@ -76,6 +76,12 @@ class Rerolls:
         self._fork = 0  # Where the branch being played left the records in force,
         self._strays: defaultdict[str, list[int]] = defaultdict(list)  # and its rolls since then.
         self._vacant: dict[tuple[str, int], Roll] = {}
+        self._amended_away: dict[tuple[str, str], Roll] = {}
+
+    def see_taken_out(self, roll: Roll) -> None:
+        """By an amendment that left its record in force. The next roll of those dice and that name takes its place."""
+        if not self._undone(roll.seq):
+            self._amended_away[name_key(roll.name), roll.dice] = roll
 
     def see(self, record: Record) -> Iterator[UndoneRoll]:
         if record.travels:
@@ -91,6 +97,8 @@ class Rerolls:
             place = name, bisect_right(self._standing[name], self._fork) + len(self._strays[name])
             if place in self._vacant:
                 yield UndoneRoll(self._vacant.pop(place), roll)
+            elif amended_away := self._amended_away.pop((name, roll.dice), None):
+                yield UndoneRoll(amended_away, roll)
             if self._undone(record.seq):
                 self._vacant[place] = roll
                 self._strays[name].append(record.seq)

@@ -16,11 +16,24 @@ from doomclock.domain.kernel.principal import GM
 EVENING = datetime(2026, 12, 25, 20, tzinfo=UTC)
 
 
-def seeded_service(store, seed=0, seconds_apart=20):
+class HandClock:
+    """A clock that moves only when it is told to."""
+
+    def __init__(self):
+        self.now = EVENING
+
+    def __call__(self):
+        return self.now
+
+    def wait(self, seconds):
+        self.now += timedelta(seconds=seconds)
+
+
+def seeded_service(store, seed=0, seconds_apart=20, clock=None):
     chance, ticks = random.Random(seed), count()
     return Service(
         store,
-        clock=lambda: EVENING + timedelta(seconds=seconds_apart * next(ticks)),
+        clock=clock or (lambda: EVENING + timedelta(seconds=seconds_apart * next(ticks))),
         secrets=lambda: chance.randbytes(32).hex(),
     )
 

@@ -23,11 +23,12 @@ def plain(value):
 
 
 class PlayedTable:
-    def __init__(self, *lines, seed=0):
+    def __init__(self, *lines, seed=0, clock=None):
+        self.clock = clock
         self._runner = asyncio.Runner()
         self.run = self._runner.run
         self.store = MemoryStore()
-        self.service = seeded_service(self.store, seed)
+        self.service = seeded_service(self.store, seed, clock=clock)
         self.do(*lines)
 
     def close(self):
@@ -44,6 +45,15 @@ class PlayedTable:
             reply = self.answer(line, principal)
             assert reply["ok"], (line, reply)
         return reply
+
+    def wait(self, seconds):
+        """On a `HandClock`: let time pass, and record what falls due, as a running service would."""
+        self.clock.wait(seconds)
+        self.run(self.service.commands.record_overdue("main"))
+
+    def state(self):
+        history = self.history
+        return self.run(history.state(history.log.seq))
 
     def refusal(self, line, principal=GM):
         error = self.answer(line, principal)["error"]
