@@ -41,11 +41,11 @@ async def ask(client: nats.NATS, table: str, after: int) -> Page:
     reply = await client.request(f"doomclock.get.public.{table}", json.dumps({"after": after}).encode(), timeout=10)
     page: Page = json.loads(reply.data)
     if error := page.get("error"):
-        raise (OSError if error["code"] in ("unavailable", "too_many") else SystemExit)(error["message"])
-    if "events" not in page:
-        raise OSError("That worker is too old to give events.")
+        raise OSError(error["message"])
+    if (page.get("table"), page.get("after")) != (table, after):  # Another viewer can have a reply sent here.
+        raise OSError("That was the answer to someone else's request.")
     if page["version"] < after:
-        raise SystemExit(f"The table has no version {after}, so its log was replaced. Start again with a new file.")
+        raise SystemExit(f"The table has no version {after}, so it was deleted. Start again with a new file.")
     if page["gap"]:
         print("Some events are too far back to be had, and are left out.", file=sys.stderr)
     return page

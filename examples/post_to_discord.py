@@ -12,17 +12,19 @@ import re
 import sys
 import time
 from collections import Counter
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.error import HTTPError
+from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
 from catch_up import pages
 
 TURNING_POINTS = {"session_started", "session_ended", "hand_of_doom_played", "stage_reached", "countdown_looped"}
-HEADERS = {"Content-Type": "application/json", "User-Agent": "doomclock-example/1.0"}
+HEADERS = {"Content-Type": "application/json", "User-Agent": "DiscordBot (doomclock/examples/post_to_discord.py, 1)"}
 LONGEST_MESSAGE = 2000
 NO_LINK_PREVIEWS = 4
+MAY_HAVE_LANDED = {500, 502, 504}
 
 
 class Webhook:
@@ -32,10 +34,12 @@ class Webhook:
         self._url, _, self._query = url.partition("?")
         self._not_before = 0.0
 
-    def post(self, text: str) -> str:
+    def post(self, text: str) -> str | None:
+        """The message's id. None if Discord gave no answer: it may have landed, so it is not posted again."""
         plain = re.sub(r"[\\*_~`|<>#\[\]-]", r"\\\g<0>", text)[:LONGEST_MESSAGE]  # A name is not Markdown.
         message = {"content": plain, "allowed_mentions": {"parse": []}, "flags": NO_LINK_PREVIEWS}
-        return str(json.loads(self._send("POST", "?wait=true&", json.dumps(message).encode()))["id"])
+        answer = self._send("POST", "?wait=true&", json.dumps(message).encode())
+        return str(json.loads(answer)["id"]) if answer else None
 
     def delete(self, id: str) -> None:
         self._send("DELETE", f"/messages/{id}?", None)
@@ -45,22 +49,31 @@ class Webhook:
         while True:
             time.sleep(max(0, self._not_before - time.monotonic()))
             try:
-                answer = urlopen(request, timeout=30)
-            except HTTPError as refusal:
-                answer = refusal
-            except OSError as error:
-                print(f"Trying Discord again: {error}", file=sys.stderr)
-                self._wait(5)
+                status, answer = self._exchange(request)
+            except (OSError, HTTPException) as error:
+                print(f"Discord did not answer: {error}", file=sys.stderr)
+                self._wait(1)
+                if method == "POST" and not isinstance(error, URLError):  # A URLError comes before it is sent.
+                    return b""
                 continue
-            with answer:
-                if answer.headers.get("X-RateLimit-Remaining") == "0":
-                    self._wait(float(answer.headers.get("X-RateLimit-Reset-After", 1)))
-                if answer.status == 429 or answer.status >= 500:
-                    self._wait(float(answer.headers.get("Retry-After", 5)))
-                elif answer.status < 300 or (method, answer.status) == ("DELETE", 404):
-                    return bytes(answer.read())
-                else:  # Discord bans an address that keeps trying a dead webhook.
-                    sys.exit(f"Discord answered {answer.status}. Check DISCORD_WEBHOOK_URL.")
+            if status < 300 or (method, status) == ("DELETE", 404):
+                return answer
+            if method == "POST" and status in MAY_HAVE_LANDED:
+                return b""
+            if status < 500 and status != 429:  # Discord bans an address that keeps trying a dead webhook.
+                sys.exit(f"Discord answered {status}. Check DISCORD_WEBHOOK_URL.")
+
+    def _exchange(self, request: Request) -> tuple[int, bytes]:
+        try:
+            answer = urlopen(request, timeout=30)
+        except HTTPError as refusal:
+            answer = refusal
+        with answer:
+            if answer.headers.get("X-RateLimit-Remaining") == "0":
+                self._wait(float(answer.headers.get("X-RateLimit-Reset-After", 1)))
+            if answer.status == 429 or answer.status >= 500:
+                self._wait(float(answer.headers.get("Retry-After", 5)))
+            return answer.status, answer.read()
 
     def _wait(self, seconds: float) -> None:
         self._not_before = max(self._not_before, time.monotonic() + seconds)

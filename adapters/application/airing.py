@@ -80,10 +80,12 @@ def has_cues(record: Record) -> bool:
 def _withdrawn(before: TableState, new: Position) -> Iterator[EventJson]:
     """A hide or a veil is told when it acts, which is before its record's turn."""
     now = visibilities(new.state)
-    for was in before.countdowns.values():
-        if SECRECY[visibility := now.get(was.origin, "public")] > SECRECY[was.visibility]:
-            event = Vanished(was.name) if visibility == "hidden" else Appeared(was.name, visibility)
-            yield public.told(Disclosure(event, None, False, None), new.version)
+    gone = (
+        was for was in before.countdowns.values() if SECRECY[now.get(was.origin, "public")] > SECRECY[was.visibility]
+    )
+    for n, was in enumerate(gone):
+        event = Vanished(was.name) if now[was.origin] == "hidden" else Appeared(was.name, "veiled")
+        yield public.told(Disclosure(event, None, False, None), new.version, n)
 
 
 async def _correction(history: History, old: int, new: int) -> EventJson | None:

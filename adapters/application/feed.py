@@ -104,7 +104,8 @@ class Feed:
         events, cues = await told_between(grace.history, old, new)
         # Captions of a move that is being amended come down at once, though its numbers wait for the amendment.
         aired = (await grace.history.log.record(seq)).version if seq else 0
-        retracted_by = max((each.seq for each in pending if each.keep is not None and each.keep < aired), default=0)
+        amendments = (each for each in pending if each.keep is not None and each.tip == each.seq)
+        retracted_by = max((each.seq for each in amendments if (each.keep or 0) < aired), default=0)
         news = events or self._resend or retracted_by > self._retracted_by or in_view(new.state) != in_view(old.state)
         self._position, self._aired, self._resend = new, seq, False
         self._retracted_by = retracted_by

@@ -1,6 +1,5 @@
 """The one query behind all that is made afterwards for others to see: recaps, videos, replays and catching up."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
 from doomclock.adapters.application.history import History
@@ -42,8 +41,6 @@ async def in_force_backward(history: History, start: int, at: int) -> AsyncItera
     async for record in history.log.backward(max(start, 1), at):
         if not in_force.undone(record) and not record.corrects:
             yield record.as_revised(in_force.revisions.get(record.seq))
-        if not record.seq % 256:
-            await asyncio.sleep(0)
 
 
 async def _concealed(history: History, start: int, at: int, survey: Survey) -> AsyncIterator[Transition]:

@@ -15,9 +15,9 @@ from doomclock.adapters.application.open_tables import OPEN_TABLES, OpenTables
 from doomclock.adapters.application.preview import Preview, Spell, preview
 from doomclock.adapters.application.retraction import RetractionPoint, retraction_point
 from doomclock.adapters.application.unread import Unread
+from doomclock.domain.kernel.context import timestamp
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.log.record import timestamp
 from doomclock.projections.boards import gm, public
 from doomclock.projections.boards.gm import Board
 from doomclock.projections.story import timeline

@@ -62,7 +62,8 @@ async def update(store: KeyValueStore, table: str, change: SettingsChange, now: 
     if change.viewers is not UNSET:
         settings = replace(settings, viewers=change.viewers)
     if change.grace is not UNSET and change.grace != settings.grace:
-        time, grace = now.timestamp(), int(change.grace) if change.grace % 1 == 0 else change.grace
+        time = now.timestamp() - 0.001  # A record's time is in whole milliseconds, and the very next one is held.
+        grace = int(change.grace) if change.grace % 1 == 0 else change.grace
         settings = replace(settings, grace=grace, changed=time, earlier_grace=settings.delay(time))
     await store.put(_key(table), msgspec.json.encode(settings))
     return settings

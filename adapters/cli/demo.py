@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from doomclock.adapters.application.settings import MAX_GRACE, SettingsChange, update
 from doomclock.adapters.bootstrap import ServeOptions, host
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.serve import announce, hosting_options, links
@@ -21,7 +22,8 @@ from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.principal import GM
 
 EPISODE = Path(__file__).with_name("episode.doom")
-BEAT = 2.0
+SECONDS_A_LINE = 2.0
+GRACE = 3.0  # Long enough for the next line to undo a slip unseen.
 
 
 @click.command()
@@ -32,19 +34,23 @@ BEAT = 2.0
 async def demo(common: Common, settings: ServeOptions, speed: float, browser: bool | None, leave: bool) -> None:
     """Play a short episode on the overlay, the console and NATS. Your own tables are not touched."""
     lines = [line for _, line in script.commands(await asyncio.to_thread(EPISODE.read_bytes))]
-    settings = dataclasses.replace(settings, only_table=common.table)
+    grace = min(GRACE / speed, MAX_GRACE)
     with tempfile.TemporaryDirectory(prefix="doomclock-demo-") as folder:
         path = Path(folder, "demo.db")
-        async with open_store(Location(str(path))) as store, host(store, settings) as hosted:
+        settings = dataclasses.replace(settings, only_table=common.table, location=(location := Location(str(path))))
+        async with open_store(location) as store, host(store, settings) as hosted:
+            await update(store, common.table, SettingsChange(grace=grace), hosted.service.clock())
             announce(hosted, common.table, common.as_json)
             if not common.as_json:
-                say(f'The demo has a scratch store. To type along: doomclock do --store "{path}" gain doom\n')
+                say(f'The demo has a scratch store. To type along: doomclock do --store "{path}" gain doom')
+                say(f"The overlay runs {grace:.2g} seconds behind, so it never shows the slips that are undone.\n")
             if _on_a_desktop() if browser is None else browser:
                 for link in links(hosted, common.table).values():
                     await asyncio.to_thread(webbrowser.open, link)
             for line in lines:
-                await asyncio.sleep(BEAT / speed)
+                await asyncio.sleep(SECONDS_A_LINE / speed)
                 (print_json if common.as_json else print_reply)(await reply_to(hosted.service, common.table, line, GM))
+            await asyncio.sleep(grace + SECONDS_A_LINE / speed)
             if not common.as_json:
                 say(f"\n{draw(await hosted.service.queries.board(common.table))}\n")
                 say("That is the episode." + ("" if leave else " Take over from the console, or press Ctrl-C."))

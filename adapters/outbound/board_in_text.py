@@ -9,7 +9,6 @@ from doomclock.projections.boards.values import next_change
 
 CAPTION_SECONDS = 8.0  # Beyond the time that it takes to read, as on the overlay.
 LETTERS_A_SECOND = 16
-SHORTEST_WAIT = 0.1  # However many timers there are.
 
 
 class BoardInText:
@@ -43,4 +42,4 @@ class BoardInText:
         if self._redraw:
             self._redraw.cancel()
         if waits := list(filter(None, (next_change(airing.board, now), caption_left if caption else None))):
-            self._redraw = loop.call_later(max(min(waits), SHORTEST_WAIT), self._update, airing)
+            self._redraw = loop.call_later(min(waits), self._update, airing)

@@ -16,8 +16,7 @@ RETRY_SECONDS = 0.25
 class TextFiles:
     """What has left the board is emptied and not deleted, because OBS keeps showing a file that has gone."""
 
-    def __init__(self, folder: Path, table: str = "") -> None:
-        self._table = table
+    def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         self._display = BoardInText(self._draw)
@@ -30,15 +29,6 @@ class TextFiles:
     def air(self, airing: Airing) -> None:
         if not airing.cues_only:
             self._display.show(airing)
-
-    def show(self, change):  # type: ignore[no-untyped-def]  # BRIDGE
-        if change.table == self._table and (airing := change.airing(lambda: datetime.now().astimezone())):
-            self.air(airing)
-
-    def write(self, board):  # type: ignore[no-untyped-def]  # BRIDGE
-        airing = Airing("", 0, None, lambda: datetime.now().astimezone())  # type: ignore[arg-type]
-        airing.board, airing.renamed = board, {}
-        self.air(airing)
 
     def close(self) -> None:
         self._display.close()

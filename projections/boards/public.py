@@ -21,7 +21,7 @@ PUBLIC_PART_VIEWS = tuple(view for view in PART_VIEWS if view.mechanic.part in P
 
 # A correction is often mending a slip, so it quotes nothing. Nor does it name a record: those count secret commands.
 CORRECTIONS = {
-    Undone: ("undone", "Undone: the last move."),
+    Undone: ("undone", "The last move is taken back."),
     Redone: ("redone", "The table goes forward again."),
     Rewound: ("rewound", "The table rewinds."),
     Amended: ("corrected", "An earlier move is corrected."),
@@ -38,7 +38,7 @@ def board(name: str, version: int, table: TableState) -> Board:
 def _show(countdown: Countdown) -> Shown:
     seen = audience.in_public(countdown)
     if isinstance(seen, Veiled):
-        unpinned = {} if countdown.pinned else {"pinned": False}
+        unpinned = {} if seen.pinned else {"pinned": False}
         return {"name": seen.name, "visibility": "veiled", "status": seen.status, **unpinned}
     return shown(seen, marked(type(seen), "public"))
 
@@ -52,7 +52,7 @@ def renamed(table: TableState) -> dict[str, str]:
 
 
 def events(transition: Transition) -> list[EventJson]:
-    """What the audience is told of a record. Empty exactly when the record has nothing public in it."""
+    """The public events of a record. Empty exactly when the record has nothing public in it."""
     record = transition.record
     if not record.corrects:
         return tell(audience.disclosures(transition.before, record.events, record.by), record)

@@ -13,6 +13,7 @@ from doomclock.projections.presentation.view import Shown
 
 Values = dict[str, int | str]
 POOLS = ("destiny", "doom", "fear")
+_SHORTEST_WAIT = 0.1  # Between two redraws, however many timers there are.
 
 
 def values_of(board: Board, now: datetime, renamed: Mapping[str, str]) -> Values:
@@ -51,7 +52,8 @@ def has_running_timer(board: Board) -> bool:
 def next_change(board: Board, now: datetime) -> float | None:
     """The seconds until a running timer shows another reading. None if none will."""
     ends = (datetime.fromisoformat(each["until"]) for each in board["countdowns"] if each.get("until"))
-    return min(((end - now).total_seconds() % 1 or 1 for end in ends if end > now), default=None)
+    waits = [(end - now).total_seconds() % 1 or 1 for end in ends if end > now]
+    return max(min(waits), _SHORTEST_WAIT) if waits else None
 
 
 @lru_cache(maxsize=VIEWS_KEPT)

@@ -8,6 +8,8 @@ import pytest
 
 import doomclock
 from doomclock.adapters.application import catching_up, missed_events
+from doomclock.domain.log.record import Entry, decode, encode
+from doomclock.domain.log.restoration import restored_record
 from tests.support.table import Consumer
 
 
@@ -53,6 +55,34 @@ def test_it_is_no_way_to_read_what_has_since_been_hidden(table_after, since, lef
     table.page(0)
     table.do(*since)
     assert [event["type"] for event in table.page(0)["events"]] == left
+
+
+def test_a_consumer_that_caught_up_during_a_hide_gets_the_events_when_it_is_undone(table_after):
+    table, consumer = table_after("clock Alarm 6", "clock Plot 6", "tick Plot", "hide Plot"), Consumer()
+    assert [event["name"] for event in consumer.catch_up(table)] == ["Alarm"]
+    table.do("undo", "tick Plot")
+    assert [event.get("ticks", 0) for event in consumer.catch_up(table)] == [0, 0, 1, 2]
+
+
+def test_rewinding_a_hide_that_changed_nothing_does_not_tell_when_the_secret_began(table_after):
+    table = table_after("clock Plot 6 hidden", "clock Alarm 6", "tick Alarm", "hide Plot", "rewind 2")
+    assert told(table.page(2)) == [(3, "rewound", 1, False)]
+
+
+def test_a_page_says_which_request_it_answers(table_after):
+    page = table_after("clock Alarm 6", "tick Alarm").page(1)
+    assert (page["table"], page["after"]) == ("main", 1)
+
+
+def test_a_consumer_that_is_ahead_of_a_restored_log_ends_up_right(table_after):
+    table, consumer = table_after("clock A 99", *["tick A"] * 8), Consumer()
+    consumer.catch_up(table)
+    restored, backup = table_after(), table.lines()[:4]
+    last = Entry(decode(backup[-1]), backup[-1])
+    restored.run(restored.store.append("main", 0, [*backup, encode(restored_record(last, "r", last.record.at))]))
+    restored.do(*["tick A 2"] * 7)
+    assert consumer.catch_up(restored) == Consumer().catch_up(restored)
+    assert [event.get("ticks") for event in consumer.held] == [None, 1, 2, *range(4, 17, 2)]
 
 
 def test_pages_never_split_a_version_and_only_the_last_has_the_board(table_after, monkeypatch):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -65,7 +66,8 @@ class Discord(BaseHTTPRequestHandler):
         if self.admits():
             self.server.posts.append(message)
             self.server.channel[id := str(len(self.server.posts))] = message["content"]
-            self.answer(200, {"id": id} if self.path.endswith("?wait=true") else None)
+            if "Unanswered" not in message["content"]:
+                self.answer(200, {"id": id} if self.path.endswith("?wait=true") else None)
 
     def do_DELETE(self):
         if self.admits():
@@ -73,6 +75,7 @@ class Discord(BaseHTTPRequestHandler):
             self.answer(204)
 
     def admits(self):
+        assert re.fullmatch(r"DiscordBot \(\S+, \S+\)", self.headers["User-Agent"])
         server, now = self.server, time.monotonic()
         first, early = not server.opens, now < server.opens
         server.too_early += early
@@ -125,9 +128,10 @@ def test_turning_points_reach_discord_once_without_mentions_and_within_its_limit
         channel_is(r"@everyone \*now\*", "Slip")
         service.do("undo", table="bot")
         channel_is(r"@everyone \*now\*")
-    service.do("clock Away 1", "tick Away", 'amend 1 note "Mended" public', table="bot")
+    service.do("clock Unanswered 1", "tick Unanswered", "clock Away 1", "tick Away", table="bot")
+    service.do('amend 1 note "Mended" public', table="bot")
     until(lambda: time.monotonic() > discord.opens)
     with bot():
-        channel_is(r"@everyone \*now\*", "Away")
-    assert [post["allowed_mentions"] for post in discord.posts] == [{"parse": []}] * 3
+        channel_is(r"@everyone \*now\*", "Unanswered", "Away")
+    assert [post["allowed_mentions"] for post in discord.posts] == [{"parse": []}] * 4
     assert discord.too_early == 0

@@ -49,7 +49,7 @@ def test_one_record_is_filtered_event_by_event():
     table = ("fudge Seen 9 threshold=-4", "fudge Secret 9 hidden", "advance")
     assert [event["name"] for event in told(*table)] == ["Seen"]
     (undone,) = told(*table, "undo")
-    assert undone == {"type": "undone", "text": "Undone: the last move."}
+    assert undone == {"type": "undone", "text": "The last move is taken back."}
 
 
 def test_undoing_a_reveal_hides_again_and_the_version_still_rises():
@@ -123,7 +123,7 @@ def test_a_night_ends_in_one_sentence():
 def test_typed_dice_are_marked_on_air(start, typed):
     (by_hand,), (by_the_service, *_) = told(start, f"roll X {typed}"), told(start, "roll X")
     assert (by_hand["physical"], by_the_service["physical"]) == (True, False)
-    assert ["typed in" in event["text"] for event in (by_hand, by_the_service)] == [True, False]
+    assert ["at the table" in event["text"] for event in (by_hand, by_the_service)] == [True, False]
 
 
 @pytest.mark.parametrize("veil", ["", "veiled"])

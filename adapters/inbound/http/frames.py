@@ -6,7 +6,7 @@ import msgspec
 from websockets import frames
 
 from doomclock.adapters.application.airing import Airing
-from doomclock.domain.log.record import timestamp
+from doomclock.domain.kernel.context import timestamp
 from doomclock.projections.boards.gm import Board, EventJson
 
 

@@ -14,9 +14,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from doomclock.adapters.inbound.http import access
 from doomclock.adapters.inbound.http.frames import Frame
+from doomclock.domain.kernel.context import timestamp
 from doomclock.domain.kernel.principal import VIEWER
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.log.record import timestamp
 
 MAX_FRAME_BYTES = 4096
 BACKLOG = 128  # Every frame holds the whole board, so a viewer that falls further behind loses only animations.

@@ -54,7 +54,6 @@ async def joined(
     only_table: str | None,
 ) -> AsyncIterator[Client]:
     """Yields the connection that carries commands and changes. `start` runs a feed until a stack is left."""
-    broadcast = broadcast if isinstance(broadcast, Broadcast) else Broadcast(broadcast)  # BRIDGE
     service, connected = broadcast.service, asyncio.Event()
     connected.set()
 

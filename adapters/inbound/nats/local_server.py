@@ -20,7 +20,7 @@ USUAL_PORT = 4222
 _INSTALL = {"win32": "download it from nats.io", "darwin": "`brew install nats-server`"}
 HOW_TO_INSTALL = (
     "NATS is off, as there is no nats-server. Only bots and other programs need it: "
-    f"{_INSTALL.get(sys.platform, 'install the package nats-server')}."
+    f"{_INSTALL.get(sys.platform, '`apt install nats-server`, or the like')}."
 )
 
 # Permissions alone would let a viewer listen on _INBOX.> and read the GM's replies. Separate accounts do not.

@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from datetime import datetime
 
 from msgspec.json import encode
 from nats.aio.client import Client
@@ -13,10 +14,12 @@ from doomclock.adapters.application.airing import Airing
 from doomclock.adapters.application.broadcast import Broadcast
 from doomclock.adapters.application.subscription import Change, Removal
 from doomclock.adapters.inbound.nats import subjects
+from doomclock.adapters.inbound.nats.time_header import time_header
 from doomclock.domain.aggregate.set_pieces import Cued
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log.record import UnreadableRecord
 from doomclock.projections.boards.gm import Board, EventJson
+from doomclock.projections.boards.values import has_running_timer
 
 log = logging.getLogger("doomclock.nats")
 # Listeners come back in their own time, and most clients wait two seconds between tries.
@@ -63,7 +66,7 @@ class Publisher:
                 continue
             with contextlib.suppress(Error):
                 if not airing.cues_only:
-                    await self._publish("public", table, airing.events if ours else [], airing.board)
+                    await self._publish("public", table, airing.events if ours else [], airing.board, airing.clock)
                 if ours:
                     await self._publish("gm", table, airing.cue_events)
 
@@ -90,14 +93,25 @@ class Publisher:
         with contextlib.suppress(UnreadableRecord):
             await self._publish("gm", table, [], await queries.board(table))
             if (airing := await queries.on_air(table)).version:  # Else even the table is a secret.
-                await self._publish("public", table, [], airing.board)
+                await self._publish("public", table, [], airing.board, airing.clock)
 
     async def _publish(
-        self, audience: subjects.Audience, table: str, events: list[EventJson], board: Board | None = None
+        self,
+        audience: subjects.Audience,
+        table: str,
+        events: list[EventJson],
+        board: Board | None = None,
+        clock: Callable[[], datetime] | None = None,
     ) -> None:
-        messages: list[tuple[str, object]] = [(subjects.event(audience, table, each["type"]), each) for each in events]
-        for subject, message in [*messages, (subjects.board(audience, table), board)] if board else messages:
-            try:
-                await self._client.publish(subject, encode(message))
-            except MaxPayloadError:
-                log.warning("a message is larger than the NATS server's max_payload", extra={"subject": subject})
+        for event in events:
+            await self._send(subjects.event(audience, table, event["type"]), encode(event))
+        if board:
+            payload, clock = encode(board), clock or self._broadcast.service.clock
+            headers = time_header(self._client, payload, clock()) if has_running_timer(board) else None
+            await self._send(subjects.board(audience, table), payload, headers)
+
+    async def _send(self, subject: str, payload: bytes, headers: dict[str, str] | None = None) -> None:
+        try:
+            await self._client.publish(subject, payload, headers=headers)
+        except MaxPayloadError:
+            log.warning("a message is larger than the NATS server's max_payload", extra={"subject": subject})

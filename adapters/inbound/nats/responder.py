@@ -10,8 +10,6 @@ from typing import Annotated, Any, cast
 import msgspec
 from nats import micro
 from nats.aio.client import Client
-from nats.aio.msg import Msg
-from nats.aio.subscription import Subscription
 from nats.errors import Error, MaxPayloadError
 from nats.micro.request import Request, ServiceError
 
@@ -21,16 +19,17 @@ from doomclock.adapters.application.token_bucket import TokenBucket
 from doomclock.adapters.inbound import service_log
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.inbound.nats import subjects
+from doomclock.adapters.inbound.nats.dispatch import ConcurrentClient
+from doomclock.adapters.inbound.nats.time_header import time_header
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards import replies
+from doomclock.projections.boards.board import Board
 from doomclock.projections.boards.sizes import MAX_BOARD_BYTES
+from doomclock.projections.boards.values import has_running_timer
 
 log = logging.getLogger("doomclock.nats")
-IN_FLIGHT, IN_FLIGHT_PUBLIC = 512, 64
-WAITING, WAITING_BYTES = 4096, 16 * 1024 * 1024  # For each subject. nats-py drops what comes beyond that.
 PUBLIC_A_SECOND, PUBLIC_AT_ONCE = 500, 2000
-LONGEST_QUESTION = 1024
 PAGE_RECORDS = 500
 PAGE_BYTES = 512 * 1024
 
@@ -69,6 +68,13 @@ class Answers:
         if not self._public.allows():
             raise Refused("too_many", f"A worker gives {PUBLIC_A_SECOND} public answers a second. Subscribe.")
         return await self._events(table, request, in_public=True) or (await self._service.queries.on_air(table)).board
+
+    async def headers(self, reply: Mapping[str, Any], payload: bytes) -> dict[str, str] | None:
+        """A board with a running timer comes with the time, which for the audience is the time that is on air."""
+        if "countdowns" not in reply or not has_running_timer(cast(Board, reply)):
+            return None
+        clock = self._service.clock if "seq" in reply else (await self._service.queries.on_air(reply["table"])).clock
+        return time_header(self._client, payload, clock())
 
     async def _events(self, table: str, request: Request, *, in_public: bool) -> Mapping[str, Any] | None:
         """None for a body that has no `after`, whatever else it is."""
@@ -110,7 +116,7 @@ async def responding(
     Anyone may ask for a public board, so those requests come by `public`, where a flood delays no command.
     With `only_table` it keeps out of the workers' queue group, so that a scratch store takes none of their commands.
     """
-    concurrent = _Concurrent(client, public)
+    concurrent = ConcurrentClient(client, public)
     found = await micro.add_service(
         cast(Client, concurrent),
         name="doomclock",
@@ -126,7 +132,8 @@ async def responding(
     }
     for name, (prefix, answer) in endpoints.items():
         # `>` rather than `*`, so that a table name with a dot gets a refusal and not silence.
-        await found.add_endpoint(name=name, subject=prefix + (only_table or ">"), handler=_handler(prefix, answer))
+        subject = prefix + (only_table or ">")
+        await found.add_endpoint(name=name, subject=subject, handler=_handler(prefix, answer, answers))
     await asyncio.gather(client.flush(), public.flush())
     try:
         yield
@@ -134,7 +141,7 @@ async def responding(
         await concurrent.drain()
 
 
-def _handler(prefix: str, answer: Answer) -> Callable[[Request], Awaitable[None]]:
+def _handler(prefix: str, answer: Answer, answers: Answers) -> Callable[[Request], Awaitable[None]]:
     async def handle(request: Request) -> None:
         try:
             reply = await answer(request.subject.removeprefix(prefix), request)
@@ -143,9 +150,9 @@ def _handler(prefix: str, answer: Answer) -> Callable[[Request], Awaitable[None]
         except Exception:  # `nats.micro` would send its text to the caller, who may be anyone.
             log.exception("a request failed")
             reply = replies.refused(Refused("unavailable", "The service met a fault of its own: see its log."))
-        with contextlib.suppress(ValueError, Error):  # Nobody asked for a reply, or the connection has gone.
+        with contextlib.suppress(ValueError, Error, Refused):  # Nobody asked for a reply, or a connection has gone.
             try:
-                await request.respond(msgspec.json.encode(reply))
+                await request.respond(payload := msgspec.json.encode(reply), await answers.headers(reply, payload))
             except MaxPayloadError:
                 log.warning("a reply is larger than the NATS server's max_payload", extra={"subject": request.subject})
                 await request.respond(msgspec.json.encode(reply := _in_brief(reply)))
@@ -166,44 +173,3 @@ def _in_brief(reply: Mapping[str, Any]) -> Mapping[str, Any]:
 
 async def _say_nothing(*_: object, **__: object) -> None:
     pass
-
-
-class _Concurrent:
-    """The client as `nats.micro` sees it. A subscription takes one message at a time, so each gets a task here."""
-
-    def __init__(self, client: Client, public: Client) -> None:
-        self._client = client
-        self._public = public
-        self._subscriptions: list[Subscription] = []
-        self._tasks: set[asyncio.Future[None]] = set()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._client, name)
-
-    async def subscribe(self, subject: str, cb: Callable[[Msg], Awaitable[None]], queue: str = "") -> Subscription:
-        is_public = subject.startswith(subjects.get("public", ""))
-        room = asyncio.Semaphore(IN_FLIGHT_PUBLIC if is_public else IN_FLIGHT)
-
-        def finished(task: asyncio.Future[None]) -> None:
-            self._tasks.discard(task)
-            room.release()
-
-        async def start(message: Msg) -> None:
-            if is_public:  # Anyone may send a megabyte, and it must not be kept while it waits.
-                message.data, message.headers = message.data if len(message.data) <= LONGEST_QUESTION else b"", None
-            await room.acquire()
-            self._tasks.add(task := asyncio.ensure_future(cb(message)))
-            task.add_done_callback(finished)
-
-        client = self._public if is_public else self._client
-        self._subscriptions.append(
-            await client.subscribe(subject, queue, start, pending_msgs_limit=WAITING, pending_bytes_limit=WAITING_BYTES)
-        )
-        return self._subscriptions[-1]
-
-    async def drain(self) -> None:
-        with contextlib.suppress(Error, TimeoutError):
-            async with asyncio.timeout(1 if self._client.is_connected else 0):
-                for subscription in self._subscriptions:
-                    await subscription.drain()  # type: ignore[no-untyped-call]
-        await asyncio.gather(*self._tasks, return_exceptions=True)

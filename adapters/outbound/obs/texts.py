@@ -15,23 +15,18 @@ class Texts:
     """Only the latest text of each source waits, so a slow OBS never falls behind. `wake` asks for a `send`."""
 
     def __init__(self, wake: Callable[[], None]) -> None:
-        self.tables: dict[str, BoardInText] = {}
+        self.tables: set[str] = set()  # Those that have text sources.
+        self._displays: dict[str, BoardInText] = {}
         self._wake = wake
         self._waiting: dict[str, str] = {}
 
-    def show(self, table, board, caption=""):  # type: ignore[no-untyped-def]  # BRIDGE
-        airing = Airing(table, 0, None, lambda: datetime.now().astimezone(), [{"text": caption}])  # type: ignore[arg-type]
-        airing.board = board
-        self.air(airing)
-
     def air(self, airing: Airing) -> None:
-        if airing.table not in self.tables:
-            self.tables[airing.table] = BoardInText(self._draw)
         if not airing.cues_only:
-            self.tables[airing.table].show(airing)
+            self.tables.add(airing.table)
+            self._displays.setdefault(airing.table, BoardInText(self._draw)).show(airing)
 
     def close(self) -> None:
-        for display in self.tables.values():
+        for display in self._displays.values():
             display.close()
 
     async def send(self, obs: Client) -> None:
@@ -42,6 +37,8 @@ class Texts:
                 await obs.ask("SetInputSettings", inputName=name, inputSettings={"text": text})
 
     def _draw(self, airing: Airing, now: datetime, caption: str) -> None:
+        if airing.table not in self.tables:
+            return
         idle = not self._waiting
         self._waiting[source_name(airing.table, "board")] = board_text(airing.board, now)
         self._waiting[source_name(airing.table, "caption")] = caption
