@@ -140,7 +140,7 @@ def test_a_seat_is_the_same_seat_however_its_name_is_spelt(game):
     page = game.console("cohort Ash Cato")
     key(page, "Seats").click()
     expect(page.locator("#seats li")).to_have_text(["AshGive a seat", "CatoPlayerNew linkRevoke"])
-    page.locator("#seats input").fill("CATO")
+    page.get_by_label("Whose seat").fill("CATO")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Cato has a seat")
     assert game.service.get(f"/api/tables/{game.table}/seat/controls", token).status_code == 200

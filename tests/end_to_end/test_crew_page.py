@@ -11,7 +11,7 @@ __all__ = ["game", "service"]
 
 
 def give(console, name, role):
-    console.locator("#seats input").fill(name)
+    console.get_by_label("Whose seat").fill(name)
     console.get_by_label("Role").select_option(label=role)
     console.keyboard.press("Enter")
     link = console.get_by_label("Seat link").input_value()

@@ -67,14 +67,14 @@ def _field(slot: Slot, example: object) -> dict[str, Any]:
     aliases: dict[object, str] = {
         value: alias for alias, value in slot.aliases.items() if isinstance(value, int) and not slot.limit
     }
-    kind, default = _input(slot, example), None if slot.default is UNSET else slot.default
+    kind = _input(slot, example)
     example = written(example) if isinstance(example, Raw) else None if example is UNSET else example
     options = [aliases.get(choice, choice) for choice in slot.choices] or list(aliases.values())
     return {
         "name": slot.name,
         "input": kind,
         "required": slot.required,
-        "default": aliases.get(default, default),
+        "default": aliases.get(slot.default, slot.default),
         "example": aliases.get(example, example) if isinstance(example, int) else example,
         "options": COLOURS if kind == "colour" else options,
         "spelt": {str(value): alias for value, alias in aliases.items()} if slot.choices else {},
@@ -89,7 +89,7 @@ def _input(slot: Slot, example: object) -> str:
     if slot.command:
         return "command"
     if slot.flag:
-        return "yes_no" if slot.default is UNSET and slot.keyed else "flag"
+        return "yes_no" if slot.default is None else "flag"
     if slot.name == "colour":
         return "colour"
     if isinstance(example, dict):

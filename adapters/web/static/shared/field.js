@@ -4,6 +4,7 @@ import { el, titled } from "./dom.js";
 import { swatches } from "./swatches.js";
 
 const WHO_SEES = { public: "All can see it", veiled: "Only its name", hidden: "Only you see it" };
+const HINTS = { memo: "Only you see it" };
 let made = 0;
 
 /** Gives `{ node, read }`. A field that is left empty reads as undefined. */
@@ -45,7 +46,7 @@ function typed(spec, value) {
     required: spec.required,
     autocomplete: "off",
     list: `${id}-options`,
-    placeholder: spec.input === "name" && spec.example && `e.g. ${[spec.example].flat().join(", ")}`,
+    placeholder: HINTS[spec.name] ?? (spec.input === "name" && spec.example && `e.g. ${[spec.example].flat().join(", ")}`),
     "aria-describedby": `${id}-takes`,
     onfocus: () => spec.input === "word" && input.select(),
   });

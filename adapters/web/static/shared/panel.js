@@ -32,7 +32,7 @@ export function panel(first, desk) {
   let { name } = first;
   const [title, memo] = [el("h3", { dir: "auto" }), el("p.memo", { dir: "auto" })];
   const [handle, pinned] = status && desk.edit ? [grip(), pin(desk.edit)] : [];
-  const opener = status && desk.open && el("button.more", { type: "button", title: "Details" }, "⋯");
+  const opener = status && desk.open && first.controls && el("button.more", { type: "button", title: "Details" }, "⋯");
   const why = desk.explains && el("input", { type: "text", autocomplete: "off", "aria-label": ASKS_FOR[desk.explains] });
   const [badge, meters, outcome, notes] = [el("span.badge"), el("div.meters"), el("p.outcome"), el("p.notes")];
   const lists = el("div.lists");
