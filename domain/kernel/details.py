@@ -17,7 +17,7 @@ def groups(table: TableState, given: Mapping[str, Any]) -> Iterable[str]:
 
 
 OptionalName = Annotated[str, Meta(max_length=MAX_NAME, extra={"keyed": True})]
-Group = Annotated[OptionalName, among(groups)]
+Group = Annotated[OptionalName, among(groups, as_typed=True)]
 Neighbour = Annotated[OptionalName, among(countdowns)]
 Colour = Annotated[
     str,

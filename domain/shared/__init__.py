@@ -1,1 +1,1 @@
-"""What every game shares: intervals, game nights, and the commands that correct the past."""
+"""What every game shares: intervals, game nights, and the commands that correct the log."""

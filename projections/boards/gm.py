@@ -60,7 +60,7 @@ def text(transition: Transition) -> str:
     return joined(events(transition))
 
 
-def retold(events: Events, by: str | None) -> str:
+def amended_text(events: Events, by: str | None) -> str:
     """The sentences of events that an amendment gave a record, for a reader with no mended table at hand."""
     said = ((_amended_sentence(event, by, events), _concealment(event)) for event in events)
     return " ".join(filter(None, chain.from_iterable(said)))
@@ -107,11 +107,11 @@ def _passed_by(transition: Transition) -> str:
 
 def _mending(amended: Amended, transition: Transition) -> str:
     first, *later = transition.record.revisions
-    said = [retold(tuple(event for event in first.events if isinstance(event, Event)), first.by or None)]
+    said = [amended_text(tuple(event for event in first.events if isinstance(event, Event)), first.by or None)]
     if changed := len(later) - len(amended.dropped):
         said.append(f"That changes the outcome of {count(changed, 'later command')}.")
     cues = (event for revision in later for event in revision.events if isinstance(event, Cued))
-    said += dict.fromkeys(retold((cue,), None) for cue in cues)
+    said += dict.fromkeys(amended_text((cue,), None) for cue in cues)
     if dropped := [str(each.seq) for each in amended.dropped]:
         more = [f"{len(dropped) - _DROPPED_LISTED:,} more"] if len(dropped) > _DROPPED_LISTED else []
         said.append(f"Left out: record{'s' * (len(dropped) > 1)} {listed([*dropped[:_DROPPED_LISTED], *more])}.")
@@ -120,3 +120,6 @@ def _mending(amended: Amended, transition: Transition) -> str:
 
 def _physical(event: Event) -> bool | None:
     return cast.physical if (cast := event.cast()) else None
+
+
+retold = amended_text

@@ -46,7 +46,7 @@ def aside(event: FudgeEvent, _: TableState) -> str:
         case FudgeStarted():
             return f"It rolls each {event.every}, and ticks on {signed(event.threshold)} or more."
         case FudgeRolled(faces=tuple(faces)):
-            return f"They show {' '.join('−0+'[face + 1] for face in faces)}."
+            return f"The faces are {' '.join('−0+'[face + 1] for face in faces)}."
     return ""
 
 

@@ -120,3 +120,7 @@ def test_what_changes_the_public_board_raises_its_version(table_after, line, vis
     table.do(line)
     after = table.board(public=True)
     assert (after["version"], after["countdowns"] != before["countdowns"]) == (before["version"] + 1, True)
+
+
+def test_a_line_that_is_read_against_the_board_can_mend_a_groups_case(table_after):
+    assert table_after("clock A 4 group=crews", "edit A group=Crews").shown("A")["group"] == "Crews"
