@@ -30,5 +30,5 @@ export function swatches({ options }, given) {
 
   node.addEventListener("input", (/** @type {{ target: HTMLInputElement }} */ { target }) => show(target.value));
   show(given);
-  return { node, show, read: () => chosen };
+  return { node, show, read: () => chosen ?? undefined };
 }
