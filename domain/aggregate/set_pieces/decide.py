@@ -119,7 +119,7 @@ def _link(table: TableState, stored: SetPieces, command: When) -> Linked:
 
 def milestones_of(table: TableState, name: str, unforeseen: tuple[str, ...] = ()) -> tuple[str, list[str]]:
     """A countdown's name, and all that it can get to: the one on the board, and any that a piece starts."""
-    prepared = list(table.part(SetPieces).commands_about(name))
+    prepared = table.part(SetPieces).commands_about(name)
     starts = [(each["name"], STARTS[verb_of(each)]) for each in prepared if verb_of(each) in STARTS]
     countdown = table.look_for(name) if starts else table.find(name)
     milestones = [ENDS, *(each["label"] for each in prepared if verb_of(each) == SetStage.verb())]

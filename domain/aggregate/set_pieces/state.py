@@ -1,6 +1,6 @@
 """The set pieces and links that a table keeps."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from doomclock.domain.aggregate.set_pieces.events import (
     Relinked,
     Unlinked,
 )
-from doomclock.domain.aggregate.set_pieces.written import is_about
+from doomclock.domain.aggregate.set_pieces.written import is_about, subject_of
 from doomclock.domain.kernel.fields import GmOnly
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
 from doomclock.domain.kernel.stages import StageSet
@@ -35,7 +35,7 @@ class Link(Struct, frozen=True, gc=False):
     piece: str
 
 
-class SetPieces(TablePart, frozen=True, tag="set_pieces"):
+class SetPieces(TablePart, frozen=True, tag="set_pieces", gc=True, dict=True):
     """`pieces` is by name, and `links` is in the order in which they were made."""
 
     pieces: GmOnly[dict[str, tuple[Prepared, ...]]] = field(default_factory=dict)
@@ -53,8 +53,16 @@ class SetPieces(TablePart, frozen=True, tag="set_pieces"):
     def links_of(self, countdown: str) -> list[Link]:
         return [link for link in self.links if name_key(link.countdown) == name_key(countdown)]
 
-    def commands_about(self, countdown: str) -> Iterator[Written]:
-        return (each.command for piece in self.pieces.values() for each in piece if is_about(each.command, countdown))
+    def commands_about(self, countdown: str) -> list[Written]:
+        return self._by_subject.get(name_key(countdown), [])
+
+    @cached_property
+    def _by_subject(self) -> dict[str | None, list[Written]]:
+        """An index, because every board asks about every link."""
+        index: dict[str | None, list[Written]] = {}
+        for prepared in (each for piece in self.pieces.values() for each in piece):
+            index.setdefault(subject_of(prepared.command), []).append(prepared.command)
+        return index
 
 
 def evolve(stored: SetPieces, event: PieceEvent) -> SetPieces:

@@ -14,7 +14,11 @@ def verb_of(written: Written) -> str:
     return str(written.get("do")).replace("_", " ")
 
 
-def is_about(written: Written, countdown: str) -> bool:
-    """True if the command starts or names that countdown."""
+def subject_of(written: Written) -> str | None:
+    """The `name_key` of the countdown that the command starts or names, if there is one."""
     verb = verb_of(written)
-    return (verb in STARTS or verb in _ABOUT_A_COUNTDOWN) and name_key(written["name"]) == name_key(countdown)
+    return name_key(written["name"]) if verb in STARTS or verb in _ABOUT_A_COUNTDOWN else None
+
+
+def is_about(written: Written, countdown: str) -> bool:
+    return subject_of(written) == name_key(countdown)
