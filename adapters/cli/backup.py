@@ -60,5 +60,5 @@ def _list(folder: BackupFolder, as_json: bool) -> None:
     ]
     if as_json:
         return print_json([{"file": safe(path), "at": at.isoformat(), "bytes": size} for path, at, size in found])
-    rows = (f"{at:%Y-%m-%d %H:%M:%S}  {size / 1e6:>7.1f} MB  {safe(path)}" for path, at, size in found)
+    rows = (f"{at:%Y-%m-%d %H:%M:%S}  {size // 1000:>7,} kB  {safe(path)}" for path, at, size in found)
     return say("\n".join(rows) or f"There is no backup in {safe(folder.path)} yet. Make one with: doomclock backup")

@@ -83,7 +83,7 @@ def _table_account(done: Restored, table: TablePlan) -> Iterator[str]:
     if lost := table.lost:
         yield f"Record {lost[0]} is lost." if len(lost) == 1 else f"Records {lost[0]} to {lost[-1]} are lost."
     if table.lines and _may_have_lost_more(done, table):
-        yield "Anything played later is lost."
+        yield "Anything played later is lost." if done.trouble else "That is as far as the backup goes."
     if other := table.displaced:
         yield f'It was called "{other}", but another game has that name now. `doomclock tables` can rename either.'
 

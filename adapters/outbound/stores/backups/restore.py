@@ -5,6 +5,8 @@ is then set aside. Either way the change is one commit, and nothing is touched b
 transactions, so there a restore that fails is finished by running it again.
 """
 
+import asyncio
+import contextlib
 import os
 import tempfile
 from collections.abc import Iterator
@@ -64,6 +66,9 @@ async def restore_file(path: Path, backup: Path | None) -> Restored:
                 await store.close()
     except OSError as error:
         raise Refused("unavailable", f"{error.filename or path} cannot be used: {error.strerror}.") from None
+    if done.changed:
+        with contextlib.suppress(Refused, OSError):  # The restore stands, and the next command tries again.
+            await asyncio.to_thread(writing.copy_file, path, folder.next_path())
     return done
 
 

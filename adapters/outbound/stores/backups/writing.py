@@ -57,7 +57,11 @@ def copy_file(store: Path, path: Path) -> None:
     with new_database(path) as copy, reading(store) as source:
         if files.free_bytes(path.parent) < store.stat().st_size + 2 * files.WAL_LIMIT + ROOM:
             raise Refused("unavailable", f"{path} cannot be written: the disk is nearly full.")
-        source.backup(copy)
+        source.execute("BEGIN")
+        source.execute("PRAGMA schema_version")  # Holds one snapshot, or each command would start the copy again.
+        draft = Path(copy.execute("PRAGMA database_list").fetchone()[2])
+        # Synced bit by bit, since one long sync would hold up the store's own.
+        source.backup(copy, pages=PAGE, progress=lambda *_: atomic.sync(draft))
         _seal(copy, store)
 
 

@@ -110,7 +110,10 @@ class Database:
             raise Conflict from None
 
     async def empty_the_wal(self) -> None:
-        """This kind of checkpoint takes the write lock itself, so it needs no guard."""
+        """This kind of checkpoint takes the write lock itself, so it needs no guard.
+
+        Other processes read the store through when they see its WAL shrink, so a large store's is left as it is.
+        """
 
         def attempt() -> None:
             if self.read("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
@@ -119,7 +122,8 @@ class Database:
                 self._files.wal_is_full()
                 self._files.check(trusting=True)
 
-        await while_busy(attempt)
+        if self._pragma("page_count") * self._pragma("page_size") <= files.QUICK_TO_VERIFY:
+            await while_busy(attempt)
 
     def verify(self) -> None:
         if not self._run(lambda: files.is_sound(self.connection)):
@@ -203,7 +207,7 @@ class Database:
         return self._pragma("schema_version") == 0 and self._pragma("application_id") == 0
 
     def _pragma(self, name: str) -> int:
-        return int(self.connection.execute(f"PRAGMA {name}").fetchone()[0])
+        return int(self.read(f"PRAGMA {name}")[0][0])
 
 
 def _connect(path: Path, read_only: bool = False) -> sqlite3.Connection:
