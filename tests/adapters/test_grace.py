@@ -30,7 +30,7 @@ def test_a_move_airs_when_its_grace_is_over(on_air, hold):
     assert table.on_air()["countdowns"] == []
     (airing,) = table.play(0.1)
     assert (types([airing]), airing.board) == ([["clock_started"]], table.on_air())
-    assert (table.now - airing.clock()).total_seconds() == 5
+    assert (table.clock() - airing.clock()).total_seconds() == 5
 
 
 @pytest.mark.parametrize(

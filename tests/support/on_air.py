@@ -1,16 +1,10 @@
 """A table with a grace, a clock that the test moves, and a record of all that its public feed has sent."""
 
-import asyncio
-import random
-from datetime import timedelta
-
 from doomclock.adapters.application import settings
 from doomclock.adapters.application.broadcast import Broadcast
-from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.subscription import Change
-from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.domain.kernel.principal import GM
-from tests.support.games import EVENING
+from tests.support.games import HandClock, seeded_service
 from tests.support.table import PlayedTable, plain
 
 
@@ -18,16 +12,14 @@ class TableOnAir(PlayedTable):
     """`aired` has each airing of the feed, and `page` and `on_air` are what an anonymous viewer is answered."""
 
     def __init__(self, grace, at_least=0, seed=0):
-        self._runner = asyncio.Runner()
-        self.run = self._runner.run
-        self.now, self.store, self.airings = EVENING, MemoryStore(), []
-        self._chance, self._at_least, self._taken = random.Random(seed), at_least, 0
+        super().__init__(seed=seed, clock=HandClock())
+        self.airings, self.feed, self._at_least, self._seed, self._taken = [], None, at_least, seed, 0
         self.set_grace(grace)
         self.restart()
 
     def restart(self):
         """Start a new service on the same store."""
-        self.service = Service(self.store, clock=lambda: self.now, secrets=lambda: self._chance.randbytes(32).hex())
+        self.service = seeded_service(self.store, self._seed, clock=self.clock)
         self.broadcast = Broadcast(self.service)
 
         async def watch():
@@ -36,12 +28,12 @@ class TableOnAir(PlayedTable):
             (await self.broadcast.start()).close()
             await self.feed.settle()
 
-        if hasattr(self, "feed"):
+        if self.feed:
             self.feed.restart()
         self.run(watch())
 
     def set_grace(self, grace):
-        self.run(settings.update(self.store, "main", settings.SettingsChange(grace=grace), self.now))
+        self.run(settings.update(self.store, "main", settings.SettingsChange(grace=grace), self.clock()))
 
     def answer(self, line, principal=GM):
         reply = super().answer(line, principal)
@@ -51,7 +43,7 @@ class TableOnAir(PlayedTable):
     def wait(self, seconds):
         """Let time pass, a second at a time."""
         while seconds > 0:
-            self.now += timedelta(seconds=min(seconds, 1))
+            super().wait(min(seconds, 1))
             seconds -= 1
             self.run(self._deliver())
 
