@@ -35,7 +35,7 @@ def measure(folder: Path, shrink: int) -> Iterator[Row]:
 def _durable(runner: asyncio.Runner, folder: Path, rounds: int) -> Iterator[Row]:
     stores = [runner.run(SqliteStore.open(folder / f"{name}.db")) for name in ("one", "many", "free", "raw")]
     stores[2]._db.execute("PRAGMA synchronous = OFF")
-    one, many, free = (Service(store, patience=TIMEOUT) for store in stores[:3])
+    one, many, free = (Service(store, timeout=TIMEOUT) for store in stores[:3])
     plain, tuned = peer.Peer(folder / "plain.db"), peer.Peer(folder / "tuned.db", tuned=True)
     at_plain, at_tuned, bare = plain.open_table(), tuned.open_table(), BareCommits(folder / "bare.db")
     seqs = iter(range(10**9))
@@ -80,7 +80,7 @@ def _durable(runner: asyncio.Runner, folder: Path, rounds: int) -> Iterator[Row]
 def _full_board(runner: asyncio.Runner, folder: Path, rounds: int) -> Iterator[Row]:
     store = runner.run(SqliteStore.open(folder / "unsynced.db"))
     store._db.execute("PRAGMA synchronous = OFF")
-    service, lines = Service(store, patience=TIMEOUT), [*LINES, *["tick C0", "tick C0 -1"] * 32]
+    service, lines = Service(store, timeout=TIMEOUT), [*LINES, *["tick C0", "tick C0 -1"] * 32]
     for table, countdowns in (("empty", 1), ("full", MAX_COUNTDOWNS)):
         runner.run(play(service, table, [*peer.OPENING, *(f"clock C{n} 8" for n in range(countdowns))]))
     seconds = in_turns({t: lambda t=t: runner.run(play(service, t, lines)) for t in ("empty", "full")}, rounds)

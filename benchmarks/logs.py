@@ -1,11 +1,14 @@
 """Logs to measure on, and a bare commit to measure against."""
 
 import sqlite3
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from doomclock.domain.kernel.principal import GM
+from doomclock.domain.kernel.refusal import Refused
 from tests.support.games import random_lines, seeded_service
 
 
@@ -14,9 +17,11 @@ async def write_campaign(path: Path, records: int) -> None:
     store = await SqliteStore.open(path)
     store._db.execute("PRAGMA synchronous = OFF")  # Writing it is not what is measured.
     service = seeded_service(store)
+    read = cache(parse)
     for line in random_lines(seed=1, how_many=10 * records):
-        if not line.startswith("rewind") and (await reply_to(service, "main", line, GM)).get("seq") == records:
-            break
+        with suppress(Refused):
+            if "rewind" not in line and (await service.commands.submit("main", read(line), GM))["seq"] == records:
+                break
     await store.close()
 
 

@@ -145,7 +145,8 @@ class TableLog:
         return record.base
 
     def damaged(self, seq: int) -> UnreadableRecord:
-        return UnreadableRecord(f'The log of "{self.table}" is damaged at record {seq}. `doomclock audit` says how.')
+        way = "`doomclock restore` mends it from a backup, and `doomclock audit` says more."
+        return UnreadableRecord(f'The log of "{self.table}" is damaged at record {seq}. {way}')
 
     # The cache
 

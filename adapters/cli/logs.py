@@ -9,10 +9,8 @@ import click
 from doomclock.adapters.application.history import History
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.progress import Bar
-from doomclock.adapters.cli.terminal import safe, say
 from doomclock.adapters.outbound.archive import source, span
-from doomclock.adapters.outbound.archive.auditor import audited
-from doomclock.adapters.outbound.archive.importer import refusal
+from doomclock.adapters.outbound.archive.loader import loaded
 from doomclock.adapters.outbound.exports.recap import empty
 from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.refusal import Refused
@@ -52,17 +50,13 @@ async def pages(common: Common, file: File | None, bar: Bar) -> AsyncIterator[As
 
 @asynccontextmanager
 async def history(common: Common, file: File | None, bar: Bar) -> AsyncIterator[History]:
-    """A file is audited on the way in. It is refused if it is damaged, but not for breaking a rule."""
+    """A file is refused if it is damaged, but not for breaking a rule, which only the audit looks for."""
     if not file:
         async with common.service() as service:
             if not (stored := await service.queries.history(common.table)).log.seq:
                 raise await empty(stored.log.store, common.table)
             yield stored
         return
-    async with audited(source.saved(file, bar), common.table, progress=bar) as audit:
+    async with loaded(source.saved(file, bar), common.table) as read:
         bar.clear()
-        if not audit.playable:
-            raise refusal(audit, "The file was not used.")
-        if audit.faults:
-            say(f"Warning: this log fails its audit. {safe(audit.faults[0].message)}", err=True)
-        yield audit.history
+        yield read

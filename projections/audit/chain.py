@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
@@ -24,7 +24,9 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     line: int | None = None
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True, gc=False):
+    """A record that could be read, with its stored bytes and its place in a file."""
+
     record: Record
     bytes: bytes
     hash: str
@@ -35,7 +37,7 @@ class Link(NamedTuple):
 
 
 class Chain:
-    """Shown a log line by line. The first `sound` lines can be read and are in order, so they can be replayed."""
+    """Given a log line by line. The first `sound` lines can be read and are in order, so they can be replayed."""
 
     def __init__(self, head: str | None = None) -> None:
         self.lines = 0
@@ -43,33 +45,33 @@ class Chain:
         self.head: str | None = None
         self.vouched: int | None = None
         self._wanted = None if head is None else head.strip().lower()
-        self._last: Link | None = None
+        self.last: Link | None = None
         self._due = 0
         self._reformatted = False
 
     def add(self, stored: bytes, line: int | None = None) -> Fault | None:
-        previous, due, first = self._last, self._due, not self.lines
+        previous, due, first = self.last, self._due, not self.lines
         self.lines += 1
         self.head = digest(stored)
         try:
             record = decode(stored)
             time_of(record)
         except UnreadableRecord as error:
-            self._last, self._due = None, due + 1
+            self.last, self._due = None, due + 1
             # One cause, such as indenting, spoils a whole run of lines.
             return _unreadable(stored, due, line, error) if previous or first else None
-        self._last, self._due = Link(record, stored, self.head, line), record.seq + 1
+        self.last, self._due = Link(record, stored, self.head, line), record.seq + 1
         self.sound += self.sound == record.seq == self.lines - 1
         if self.head == self._wanted:
             self.vouched = record.seq
         if first and (record.seq, record.prev) != (0, NO_RECORD):
-            message = f"The log begins at {self._last}, which does not open a table: its start is missing or changed."
+            message = f"The log begins at {self.last}, which does not open a table: its start is missing or changed."
             return Fault(record.seq, "chain", message, line=line)
-        return previous and self._link(previous, self._last)
+        return previous and self._link(previous, self.last)
 
     def close(self) -> list[Fault]:
         """What only the end of the log can show."""
-        faults, last = [], self._last
+        faults, last = [], self.last
         if last and msgspec.json.format(last.bytes, indent=-1) != last.bytes:  # No later link vouches for these bytes.
             faults.append(self._respelt(last))
         if self._wanted is not None and self.vouched is None:
@@ -94,7 +96,8 @@ class Chain:
             cause += " or out of place"
         else:
             cause = f"record {due} should come next, so one was inserted, repeated or moved"
-        message = f"The chain breaks between {earlier} and {later}: {cause}."
+        way = " If another program has saved the file, export it again with -o FILE." if later.line else ""
+        message = f"The chain breaks between {earlier} and {later}: {cause}.{way}"
         return Fault(seq, "chain", message, earlier.record.seq, later.line)
 
     def _respelt(self, link: Link) -> Fault | None:

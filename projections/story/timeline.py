@@ -37,7 +37,7 @@ def line(transition: Transition, undone: bool = False, revision: Revision | None
         shown["now"] = {
             "command": written(mended.command),
             "by": mended.by,
-            "text": gm.retold(mended.events, mended.by),
+            "text": gm.amended_text(mended.events, mended.by),
         }
     return shown
 

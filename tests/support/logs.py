@@ -3,13 +3,15 @@
 import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from types import SimpleNamespace
 
-from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.inbound.language.parse import unread
 from doomclock.adapters.outbound.archive.auditor import audited
 from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from doomclock.domain.kernel.principal import GM, Principal
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log.record import digest, encode
 from tests.support.games import seeded_service
 
@@ -27,8 +29,9 @@ def played(commands, seed=0, seconds_apart=20, path=None, strict=True):
         service = seeded_service(store, seed, seconds_apart)
         for command in commands:
             player, line = command if isinstance(command, tuple) else (None, command)
-            reply = await reply_to(service, "main", line, Principal("player", player) if player else GM)
-            assert reply["ok"] or not strict, (line, reply)
+            sender = Principal("player", player) if player else GM
+            with nullcontext() if strict else suppress(Refused):
+                await service.commands.submit("main", unread(line, sender), sender)
         lines = await store.read("main", 0, 10**9)
         await store.close()
         return lines

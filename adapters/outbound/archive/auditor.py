@@ -48,7 +48,6 @@ class Audit:
         self.chain = Chain(head)
         self.faults: list[Fault] = []
         self.fault_count = 0
-        self.playable = True
         self.replayed = 0
         self._amended = False
         self._ids = values.Ids()
@@ -177,7 +176,6 @@ class Audit:
 
     def _find(self, fault: Fault) -> None:
         self.fault_count += 1
-        self.playable &= fault.kind == "ruling"
         if len(self.faults) < MAX_FAULTS:
             self.faults.append(fault)
 

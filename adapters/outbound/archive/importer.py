@@ -1,6 +1,6 @@
 """Brings an exported log into a store, once all of it has passed the audit.
 
-SQLite takes it in one transaction. JetStream has none, so an outage leaves a prefix, which the next import completes.
+SQLite takes all of it or none. On JetStream an outage leaves a prefix, which the next import completes.
 """
 
 import asyncio
@@ -24,15 +24,11 @@ class Imported(NamedTuple):
     head: str | None
 
 
-def refusal(audit: Audit, outcome: str) -> Refused:
-    more = f" `doomclock audit` finds {audit.fault_count - 1:,} more." if audit.fault_count > 1 else ""
-    return Refused("bad_command", f"{audit.faults[0].message}{more} {outcome}")
-
-
 async def bring_in(audit: Audit, store: Store, table: str, progress: Progress = quietly) -> Imported:
     """Add what the table lacks of an audited log. Doing it twice adds nothing more."""
     if audit.faults:
-        raise refusal(audit, "Nothing was imported.")
+        more = f" `doomclock audit` finds {audit.fault_count - 1:,} more." if audit.fault_count > 1 else ""
+        raise Refused("bad_command", f"{audit.faults[0].message}{more} Nothing was imported.")
     if not audit.records:
         raise Refused("bad_command", "The file ends after line 1, which only opens a table. Was it cut short?")
     held = await _shared(audit, source.stored(store, table, progress), table)
@@ -47,7 +43,7 @@ async def bring_in(audit: Audit, store: Store, table: str, progress: Progress = 
     if added:
         await _leave_snapshots(audit.scratch, store, table, progress)
         try:
-            await store.extend(table, held, rest)
+            await store.extend(table, held, rest())
         except Conflict:
             cause = f'Someone else wrote to "{table}" during the import.'
             raise Refused("conflict", f"{cause} Look at it, and try again.") from None

@@ -13,6 +13,8 @@ from doomclock.adapters.outbound.stores.sqlite.database import Database
 
 
 class Scratch(SqliteStore):
+    """A store that lasts as long as one piece of work."""
+
     @classmethod
     @asynccontextmanager
     async def made(cls) -> AsyncIterator[Self]:
@@ -23,7 +25,7 @@ class Scratch(SqliteStore):
             await scratch.close()
 
     def lines(self, table: str, start: int) -> Iterator[bytes]:
-        """As `read`, to the end and without waiting, for use inside another store's transaction."""
+        """As `read`, to the end and without waiting, for another store's `extend`."""
         rows = self._db.execute("SELECT record FROM records WHERE name = ? AND seq >= ? ORDER BY seq", (table, start))
         return (line for (line,) in rows)
 
