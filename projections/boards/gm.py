@@ -120,6 +120,3 @@ def _mending(amended: Amended, transition: Transition) -> str:
 
 def _physical(event: Event) -> bool | None:
     return cast.physical if (cast := event.cast()) else None
-
-
-retold = amended_text
