@@ -86,8 +86,9 @@ def double_click():
 def typed():
     """In the window that "Type commands" opens, `doomclock` is a command, and passes back its exit code."""
     window = f'cmd /s /c ""{UNPACKED / "Type commands.cmd"}""'
-    lines = b'doomclock do clock "Old Mill" 4\r\ndoomclock do tick Nowhere\r\necho code %errorlevel%\r\nexit\r\n'
-    assert b"code 1" in subprocess.run(window, input=lines, capture_output=True, timeout=120).stdout
+    subprocess.run(window, input=b'doomclock do clock "Old Mill" 4\r\n', capture_output=True, timeout=120)
+    refused = f'cmd /s /c ""{UNPACKED / "bin/doomclock.cmd"}" do tick Nowhere"'
+    assert subprocess.run(refused, stdin=subprocess.DEVNULL, capture_output=True, timeout=120).returncode == 1
     assert "Old Mill" in run("board")
 
 

@@ -22,7 +22,7 @@ class MemoryStore:
             self._publish(table, line)
 
     async def extend(self, table: str, seq: int, lines: Iterable[bytes]) -> None:
-        self._add(table, seq, added := list(lines() if callable(lines) else lines), None)
+        self._add(table, seq, added := list(lines), None)
         if added:
             self._publish(table, ImportEnd(added[-1]))
 

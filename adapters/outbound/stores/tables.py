@@ -29,7 +29,6 @@ async def delete(store: Store, table: str) -> Path:
     """Gives the backup that it made first."""
     last = await require_table(store, table)
     sqlite = require_deletable(store)
-    assert sqlite.path
     try:
         await writing.back_up(store, backup := BackupFolder.beside(sqlite.path).next_path(f"before-deleting-{table}"))
     except OSError as error:

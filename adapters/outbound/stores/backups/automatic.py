@@ -32,7 +32,6 @@ class BackedUpStore(SqliteStore):
 
     def __init__(self, database: Database) -> None:
         super().__init__(database)
-        assert database.path
         self._file = database.path.absolute()
         self._folder = BackupFolder.beside(database.path)
         self._worker = ThreadPoolExecutor(1, "doomclock-backup")

@@ -31,7 +31,7 @@ _TRIGGERS = {
 
 async def back_up(store: Store, path: Path) -> None:
     """Play goes on meanwhile."""
-    if isinstance(store, SqliteStore) and store.path and store.path.is_file():  # A deleted one can still be read.
+    if isinstance(store, SqliteStore) and store.path.is_file():  # A deleted one can still be read.
         return await asyncio.to_thread(copy_file, store.path, path)
     with new_database(path) as copy:
         for statement in schema.CREATE:

@@ -49,7 +49,7 @@ class JetStreamStore(Bucket):
 
     async def extend(self, table: str, seq: int, lines: Iterable[bytes]) -> None:
         """Record by record, so a failure leaves a prefix of the lines, onto which the import can be run again."""
-        if not await self._log(table).extend(seq, lines() if callable(lines) else lines, imported=True):
+        if not await self._log(table).extend(seq, lines, imported=True):
             raise Conflict
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:

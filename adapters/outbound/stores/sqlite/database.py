@@ -53,7 +53,7 @@ async def while_busy(action: Callable[[], T]) -> T:
 class Database:
     """Once `damage` is known, reads go on as far as they can, and nothing more is written."""
 
-    def __init__(self, path: Path | None, connection: sqlite3.Connection) -> None:
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
         self.connection = connection
         self.damage: Damaged | None = None
@@ -61,9 +61,7 @@ class Database:
         self._files: FileWatch | None = None
 
     @classmethod
-    async def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
-        if path is None:
-            return await cls(None, sqlite3.connect(":memory:", isolation_level=None))._prepared()
+    async def open(cls, path: Path, *, read_only: bool = False) -> Self:
         try:
             swap.finish(path)
             await while_busy(lambda: files.require_safe_to_open(path))
@@ -131,7 +129,7 @@ class Database:
             raise self.damage
 
     def require_room(self) -> None:
-        if self.path and files.free_bytes(self.path.resolve().parent) < ROOM:
+        if files.free_bytes(self.path.resolve().parent) < ROOM:
             raise Unavailable(self.path, refusals.FULL)
 
     def check_files(self) -> None:
@@ -146,7 +144,7 @@ class Database:
                 self._files.check(trusting=True)
             self._files.close()
         with contextlib.ExitStack() as stack:
-            if self.damage and self.path and self.path.is_file() and files.sidecars(self.path)[0].exists():
+            if self.damage and self.path.is_file() and files.sidecars(self.path)[0].exists():
                 # The last writer to close deletes the WAL, whose older frames may hold what the database has lost.
                 with contextlib.suppress(sqlite3.Error, OSError):
                     reader = stack.enter_context(contextlib.closing(_connect(self.path, read_only=True)))
@@ -165,7 +163,6 @@ class Database:
         Before 3.51.3, SQLite can lose records if another process commits just as a checkpoint begins.
         If either step fails, the records are safe in the WAL, and the next write tries again.
         """
-        assert self.path
         with contextlib.suppress(sqlite3.OperationalError), contextlib.closing(_connect(self.path)) as guard:
             guard.execute("BEGIN IMMEDIATE")
             self.connection.execute("PRAGMA wal_checkpoint")
@@ -193,7 +190,7 @@ class Database:
 
     def _prepare(self) -> None:
         # SQLite takes a file of one byte for an empty one.
-        if self._is_blank() and not (self.path and self.path.stat().st_size == 1):
+        if self._is_blank() and self.path.stat().st_size != 1:
             self.connection.execute("PRAGMA journal_mode = WAL")
             with self.connection:
                 self.connection.execute("BEGIN IMMEDIATE")

@@ -29,7 +29,7 @@ class SqliteStore:
         self._followers: set[asyncio.Event] = set()
 
     @classmethod
-    async def open(cls, path: Path | None) -> Self:
+    async def open(cls, path: Path) -> Self:
         """Open or create the store at `path`."""
         return cls(await Database.open(path))
 
@@ -44,7 +44,7 @@ class SqliteStore:
             follower.set()
 
     async def extend(self, table: str, seq: int, lines: Iterable[bytes]) -> None:
-        await self.bulk.extend(table, seq, lines() if callable(lines) else lines)
+        await self.bulk.extend(table, seq, lines)
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
         return await self._column(schema.READ, table, start, limit)
