@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 import pytest
 
 from doomclock.adapters.inbound.language.parse import parse
-from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.domain.kernel.principal import GM
 from doomclock.projections.odds.chances import Estimates
 from doomclock.projections.odds.countdown import before_play, chance_of, odds
@@ -31,7 +31,7 @@ def an_action_roll(player):
 
 async def simulate(start, move):
     """The length and the ending of each game."""
-    store, player, games = await SqliteStore.open(None), random.Random(1), []
+    store, player, games = MemoryStore(), random.Random(1), []
     service = seeded_service(store)
     for _ in range(GAMES):
         reply, rolls = await service.commands.submit("main", parse(start), GM), 0
