@@ -128,6 +128,7 @@ def test_a_line_reads_as_people_mean_it(line, expected):
         (f"goal {'x' * 121} d6", "too_large", "120"),
         (f"note {'x' * 2001}", "too_large", "2,000"),
         ("result " + "4 " * 101, "too_large", "100"),
+        ("result " + "4 " * 8000, "too_large", "1,100 words"),
         ("note " + "é" * 9000, "too_large", "16 KiB"),
     ],
     ids=lambda value: ascii(value)[:30],

@@ -122,6 +122,10 @@ def test_a_signed_number_moves_the_one_thing_that_can_move():
     assert parse("doom +2", table_after(["clock Doom 4"])) == parse("tick Doom 2")
 
 
+def test_a_signed_number_does_not_pass_to_a_pool_from_a_countdown_that_falls():
+    assert answer("doom -1", table_after([*OPEN, "countdown Doom 4"])).suggestions == ('tick "Doom" 1',)
+
+
 def test_a_longer_name_that_cannot_move_does_not_pass_the_move_to_a_shorter():
     table = table_after(["clock Guard 4", 'clock "Guard 2" 4', 'pause "Guard 2"'])
     assert answer("tick Guard 2", table).code == "wrong_state"
@@ -222,3 +226,7 @@ def test_a_script_is_read_against_its_own_earlier_lines_before_any_is_played(tmp
 )
 def test_completion_offers_what_could_come_next(typed, offers):
     assert [(offer.text, offer.replaces) for offer in complete(typed, TABLE)] == offers
+
+
+def test_a_refusal_never_echoes_a_control_character():
+    assert answer("tick \x1b[2J sashes").message.isprintable()

@@ -96,7 +96,7 @@ def test_the_envelope_is_the_outer_commands(given):
         ("keep P frobnicate", "not a command"),
         ("keep P clock Alarm", "`segments` is missing"),
         ("mend 3 by=Ash undo by=Brin", "twice"),
-        ("keep P " * 2000 + "undo", "at most 3 deep"),
+        ("keep P " * 500 + "undo", "at most 3 deep"),
         ({"do": "mend", "seq": 3, "to": 7}, "takes a command"),
     ],
     ids=lambda value: str(value)[:30],

@@ -1,5 +1,8 @@
 import pytest
 
+from doomclock.domain.kernel.fields import redacted
+from doomclock.projections.mechanics.dtgs.ledger import overrides
+from doomclock.projections.mechanics.dtgs.sentences import tell
 from tests.support.given import given
 
 IDLE = given("cohort Ash Brin Cato")
@@ -27,6 +30,8 @@ IN_EVENT, IN_SCENARIO = ("set_action", "resolving"), ("between_events", "set_act
         ("create opportunity", ("set_action",), None),
         ("challenge trait Swarm", IN_SCENARIO, None),
         ("gain doom", IN_SCENARIO, None),
+        ("spend doom", IN_SCENARIO, None),
+        ("cohort add Dara", tuple(PHASES), None),
         ("set doom 1", IN_SCENARIO, None),
         ("hand of doom", IN_EVENT, None),
     ],
@@ -144,3 +149,32 @@ def test_the_hands_other_forms_need_words_and_stay_until_the_event_ends(form, fi
 
 def test_at_most_200_traits_are_active():
     SET_ACTION.after(*["trait Keen doom"] * 200).when("trait Keen").is_refused("too_large", "200 traits")
+
+
+def test_spending_takes_only_what_the_pool_holds():
+    BETWEEN.when("spend doom 2 the rope frays").shows("tides", doom=1, destiny=3)
+    BETWEEN.when("spend destiny 4").is_refused("not_enough", "the pool has 3")
+
+
+def test_stress_moves_by_a_signed_number_and_stops_at_nothing():
+    game = given("cohort Ash", "stress Ash 3", "stress ash +2").shows("tides", stress={"Ash": 5})
+    game = game.after("stress Ash -9").shows("tides", stress={"Ash": 0})
+    game.when("stress Ash -1").is_refused("not_enough")
+
+
+def test_only_setting_stress_is_an_override():
+    assert [len(list(overrides(*IDLE.decide(line)))) for line in ("stress Ash 2", "stress Ash +2")] == [1, 0]
+
+
+def test_the_cohort_changes_by_one():
+    game = BETWEEN.after("stress Brin 2").after("cohort add Dara").after("cohort drop ash")
+    game.shows("tides", stress={"Brin": 2, "Cato": 0, "Dara": 0}, destiny_max=9)
+    game.when("cohort add BRIN").is_refused("name_taken")
+    game.when("cohort drop Ash").is_refused("unknown_name")
+    given("cohort Ash").when("cohort drop Ash").is_refused("wrong_state", "the last")
+
+
+@pytest.mark.parametrize("line", ["trait Keen", "add dice 1", "challenge trait Swarm", "challenge trait Swarm cost=0"])
+def test_a_description_is_told_to_the_audience(line):
+    (event,) = SET_ACTION.decide(f'{line} "the sun is at their backs"')
+    assert ": the sun is at their backs." in tell(redacted(event), None)

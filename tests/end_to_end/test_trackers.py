@@ -58,6 +58,5 @@ def test_a_file_is_uploaded_mended_tried_defined_and_played_on_air(game):  # noq
     expect(page.get_by_role("button", name="Define Fuse")).to_be_visible()
     editor.fill(editor.input_value().replace("boom", "bang"))
     expect(page.get_by_text("This replaces the table's Fuse")).to_be_visible()
-    page.screenshot(path="/tmp/lang_editor.png")
     page.get_by_role("button", name="Replace Fuse").click()
     expect(page.get_by_role("radio", name="Fuse")).to_be_checked()

@@ -16,7 +16,7 @@ from doomclock.domain.aggregate.rulebook import mechanic_of
 from doomclock.domain.kernel.countdown import ALWAYS_LEGAL, Move, Start
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import listed
+from doomclock.domain.kernel.values import MAX_TEXT, listed
 from doomclock.domain.secrecy import roles
 
 _LONGEST_LINE = 300
@@ -26,8 +26,8 @@ _HINT = re.compile(r' Did you mean "(.*?)"\?| Usage: .*| `doomclock help` lists 
 
 def advised(refusal: Refused, line: str, board: Board, read: Callable[[str], Request]) -> Refused:
     """The refusal's own suggestions are tried if it has any, and otherwise `guesses`."""
-    if len(line) > _LONGEST_LINE and not refusal.suggestions:
-        return refusal
+    if len(line) > (MAX_TEXT if refusal.suggestions else _LONGEST_LINE):
+        return Refused(refusal.code, refusal.message)
     words = split(line)
     wish = secrecy_in(joined([word for word in words if not word.quoted]))
     for guess in islice(refusal.suggestions or guesses(words, board), _MOST_TRIES):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -34,22 +35,24 @@ class Match(NamedTuple):
 
 
 def matches(words: Sequence[Word], names: Iterable[str], plural: bool = False) -> list[Match]:
-    """The names that the first words spell, in any case, the longest first.
-
-    `Guard #2` is matched without its `#` too, and `Guard` does not match the start of it.
-    """
-    spellings = {bare(name) + ending: name for ending in (("s", "") if plural else ("",)) for name in names}
-    spellings = {spelling.replace(" #", " "): name for spelling, name in spellings.items()} | spellings
-    if not spellings or not words or words[0].quoted:
-        return []
-    ahead = list(islice(words, 2 + max(spelling.count(" ") for spelling in spellings)))
+    """The names that the first words spell, in any case, the longest first. `Guard` does not match in `Guard #3`."""
+    spellings, longest = _spellings(tuple(names), plural)
+    ahead = list(islice(words, longest + 1)) if spellings and words and not words[0].quoted else []
     found, spelt = [], ""
     for count, word in enumerate(ahead, 1):
         spelt = f"{spelt} {bare(word.typed)}" if spelt else bare(word.text)
-        numbered = any(each.typed.startswith("#") for each in ahead[count : count + 1])
+        numbered = count < len(ahead) and ahead[count].typed.startswith("#")
         if (name := spellings.get(spelt) or spellings.get(spelt.rstrip(",;:.!"))) and not numbered:
             found.append(Match(name, ahead[:count]))
     return found[::-1]
+
+
+@lru_cache(maxsize=64)
+def _spellings(names: tuple[str, ...], plural: bool) -> tuple[dict[str, str], int]:
+    """Each name by the ways to type it, which include `guard 2` for `Guard #2`, and the most words in one."""
+    exact = {bare(name) + ending: name for ending in (("s", "") if plural else ("",)) for name in names}
+    spellings = {spelling.replace(" #", " "): name for spelling, name in exact.items()} | exact
+    return spellings, max((len(spelling.split()) for spelling in spellings), default=0)
 
 
 class Board(NamedTuple):

@@ -51,6 +51,8 @@ def check(fields: Fields, line: list[Word], comment: str, board: Board) -> None:
     for name, words in fields.unquoted.items():
         if words[0].at not in private:
             (_text if fields.slots[name].rest else _name)(fields, fields.slots[name], words, line, board)
+    if not comment:
+        return
     wish = next(iter(_LETTERS.findall(bare(comment[1:80]).partition(" ")[0])), "")
     airs = fields.values.get("public") or not any(slot.private and not slot.keyed for slot in fields.slots.values())
     if wish in SECRECY and airs and fields.values.get("visibility", "public") == "public":

@@ -47,7 +47,7 @@ def parse(sent: Sent, table: TableState | None = None, sender: Principal = GM) -
         return _request(sent, Board(table, sender))
     except Refused as refusal:
         told = offering(refusal, sent, table, sender)
-        raise Unreadable(told.code, told.message, suggestions=told.suggestions) from None
+        raise Unreadable(told.code, printable(told.message), suggestions=told.suggestions) from None
 
 
 def unread(sent: Sent, sender: Principal = GM) -> Request | Unread:
@@ -119,9 +119,8 @@ def _given(sent: Sent, board: Board, depth: int) -> Given:
     for reading in found:
         with suppress(Refused):
             if board.plays(request := _checked(*reading.given, board, depth)):
-                playing.append(
-                    (reading, reading.line if reading.line != line else json.encode(request.command).decode())
-                )
+                exact = reading.line if reading.line != line else json.encode(request.command).decode()
+                playing.append((reading, exact))
     if len(playing) > 1:
         lines = tuple(exact for _, exact in playing)
         raise _Ambiguous("bad_command", "This can be read in more than one way.", suggestions=lines)

@@ -14,6 +14,7 @@ from doomclock.adapters.inbound.language.words import Word, joined, quote, repla
 from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.kernel.refusal import Refused
 
+_SIGN = re.compile("[-+−–＋－]")
 _SIGNED = re.compile(r"([-+])(\d[\w:.,]*)")
 
 
@@ -28,14 +29,13 @@ class Reading(NamedTuple):
 def readings(line: str, board: Board) -> list[Reading]:
     """The likeliest first. If there is none, raises the likeliest's refusal."""
     words, comment = scan(line)
-    lines = [f"{each} {comment}".strip() for each in _signed(words, board)]
-    lines += [line] if look_for_verb(words) or not lines else []
+    lines = [f"{each} {comment}".strip() for each in _signed(words, board)] if _SIGN.search(line) else []
+    lines += [line] if not lines or look_for_verb(words) else []
     outcomes = [(each != line, *outcome) for each in lines for outcome in _outcomes(each, board)]
-    outcomes = [
-        (signed, exact, _unless_backwards(exact, given, board) if signed else given)
-        for signed, exact, given in outcomes
-    ]
     found = [Reading(exact, given, signed) for signed, exact, given in outcomes if isinstance(given, tuple)]
+    for reading in found:
+        if reading.signed and reading.given[0] is Tick:
+            _check_direction(reading, board)
     if not found:
         raise next(refusal for _, _, refusal in outcomes if isinstance(refusal, Refused))
     return found
@@ -60,15 +60,13 @@ def _outcomes(line: str, board: Board, other_quotes: bool = True) -> list[tuple[
     return [outcome for each in lines for outcome in _outcomes(each, board)]
 
 
-def _unless_backwards(line: str, given: Given | Refused, board: Board) -> Given | Refused:
+def _check_direction(tick: Reading, board: Board) -> None:
     """A tick makes some countdowns fall, so there a sign could mean the tick or the number."""
-    if isinstance(given, Refused) or given[0] is not Tick or not (steps := given[1]["steps"]):
-        return given
-    name, die = given[1]["name"], given[1].get("die")
-    if board.change(Tick(name, steps, die)) * steps >= 0 >= board.change(Tick(name, -steps, die)) * steps:
-        return given
-    cause = f'"{name}" counts down, so a sign could mean either way. A `tick` of 1 lowers it, and of -1 raises it.'
-    return Refused("bad_command", cause, suggestions=(replaced(words := split(line), words[2:3], str(-steps)),))
+    name, steps, die = (tick.given[1].get(field) for field in ("name", "steps", "die"))
+    if steps and any(board.change(Tick(str(name), way, die)) * way < 0 for way in (steps, -steps)):
+        cause = f'"{name}" counts down, so a sign could mean either way. A `tick` of 1 lowers it, and of -1 raises it.'
+        words = split(tick.line)
+        raise Refused("bad_command", cause, suggestions=(replaced(words, words[2:3], str(-steps)),))
 
 
 def _signed(line: list[Word], board: Board) -> Iterator[str]:

@@ -21,7 +21,6 @@ SYNONYMS = {
     "resume": "unpause continue",
     "amend": "correct fix",
     "undo": "oops",
-    "replenish": "add",
     "tick": "mark bump add plus",
     "gain": "add plus give take",
     "spend": "lose use pay minus remove heal clears",
@@ -62,9 +61,6 @@ def find_verb(words: list[Word]) -> tuple[type[Command], list[Word]]:
     words = unlisted(words)
     first = words[0].typed.lower().replace("_", " ")
     family = [f"`{verb}`" for verb in VERBS if verb.split()[0] == first]
-    hint = (
-        f" Try {listed(family, 'or')}."
-        if family
-        else did_you_mean([*meant_by(first), first[:40]][0], VERBS, likeness=0.75)
-    )
+    close = did_you_mean([*meant_by(first), first[:40]][0], VERBS, likeness=0.75)
+    hint = f" Try {listed(family, 'or')}." if family else close
     raise Refused("bad_command", f"{brief(words[0].typed)} is not a command.{hint or ' `doomclock help` lists them.'}")

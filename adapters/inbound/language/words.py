@@ -5,37 +5,23 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import bare
 
+MAX_WORDS = 1_100  # The longest text, and the rest of its command.
 DOUBLE_QUOTES = '"“”„'
 # Each other opening mark with those that close it. They are also apostrophes, arrows and emphasis, so unlike
 # double quotes they are plain characters wherever they do not pair up.
-_OTHER_QUOTES = {
-    "«": "»",
-    "»": "«»",
-    "‹": "›",
-    "›": "‹›",
-    "「": "」",
-    "『": "』",
-    "《": "》",
-    "〈": "〉",
-    "〝": "〞〟",
-    "＂": "＂",
-    "‟": "”",
-    "″": "″",
-    "״": "״",
-    **dict.fromkeys("'‘’‚`", "'‘’`"),
-}
+_PAIRS = "«» »«» ‹› ›‹› 「」 『』 《》 〈〉 〝〞〟 ＂＂ ‟” ″″ ״״"
+_OTHER_QUOTES = {marks[0]: marks[1:] for marks in _PAIRS.split()} | dict.fromkeys("'‘’‚`", "'‘’`")
 _AFTER = r"(?:[,;:.!，、]?(?=\s|$)|[,，、](?=[\"“„«「]))"
-_KEY = re.compile(r"(?:([A-Za-z_]+)=)?")
+_WORD = re.compile(r"(?=\S)(?:([A-Za-z_]+)=)?(\S*)")
 # Straight quotes are tried first, so that curly ones inside them stay as they are.
 _STRAIGHT = re.compile(rf'"((?:[^"]|"")*+)"{_AFTER}')
 _CURLY = re.compile(rf"[{DOUBLE_QUOTES}]((?:[^{DOUBLE_QUOTES}]|[{DOUBLE_QUOTES}]{{2}})*+)[{DOUBLE_QUOTES}]{_AFTER}")
 _CLOSINGS = {opening: re.compile(f"[{closing}]{_AFTER}") for opening, closing in _OTHER_QUOTES.items()}
 # A mark is only an apostrophe if it clips a word, or if its partner lies past a comment, a key or another quotation.
 _APOSTROPHE = re.compile(r".(?i:tis|twas|twill|em|till?|cause|bout|\d0s)\b|.*?\s(?:#(?!\d)|[A-Za-z_]+=|['‘’])")
-_BARE = re.compile(r"\S*")
-_START = re.compile(r"\S")
 COMMENT = re.compile(r"#(?!\d)")
 _DRESSED = re.compile(r"(?:--(?=[a-z]))?(?:\((.+)\)|\[(.+)\]|(.+?))[,;:.!、。]{0,3}")
 _COUNTING = [
@@ -84,21 +70,21 @@ def split(line: str) -> list[Word]:
     return scan(line)[0]
 
 
+@lru_cache(maxsize=32)  # A line is split more than once, and a button sends the same one all night.
 def scan(line: str, *, other_quotes: bool = True) -> tuple[list[Word], str]:
-    """A line's words and its comment."""
+    """A line's words, which callers must not change, and its comment."""
     words: list[Word] = []
     closings = dict(_CLOSINGS) if other_quotes else {}
     end = 0
-    while start := _START.search(line, end):
+    while start := _WORD.search(line, end):
         at = start.start()
         if COMMENT.match(line, at):
             return words, line[at:]
-        key, rest = _KEY.match(line, at), _BARE.match(line, at)
-        assert key
-        assert rest
-        quoted = _quoted(line, key.end(), closings)
-        text, end = quoted or (line[key.end() : rest.end()], rest.end())
-        words.append(Word(text, key[1] and key[1].lower(), bool(quoted), line[at:end], len(words)))
+        if len(words) >= MAX_WORDS:
+            raise Refused("too_large", f"A line has at most {MAX_WORDS:,} words.")
+        quoted = _quoted(line, start.start(2), closings)
+        text, end = quoted or (start[2], start.end())
+        words.append(Word(text, start[1] and start[1].lower(), bool(quoted), line[at:end], len(words)))
     return words, ""
 
 

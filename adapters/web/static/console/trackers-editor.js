@@ -44,7 +44,7 @@ export function editor(api, press, load) {
     const shipped = el("select", { "aria-label": "Start from a tracker" }, new Option("Start from…", ""));
     const mistakes = el("ul.mistakes", { "aria-label": "Mistakes", "aria-live": "polite" });
     const submit = el("button.primary", { type: "button", onclick: define }, "Define it");
-    const replacing = el("p.warning", { role: "status" });
+    const replacing = el("p.warning", { role: "status", hidden: true });
     const scratch = scratchTable(check);
     const browse = el("button", { type: "button", onclick: () => file.click() }, "Upload a file…");
     const dialog = openDialog(
@@ -63,6 +63,7 @@ export function editor(api, press, load) {
       if (mine !== asked) return null;
       showMistakes(answer.mistakes);
       submit.textContent = answer.offer ? `${answer.replaces ? "Replace" : "Define"} ${answer.offer.name}` : "Define it";
+      replacing.hidden = !answer.replaces;
       replacing.textContent = answer.replaces
         ? `This replaces the table's ${answer.offer.name}. Trackers that are running keep the old one.`
         : "";
