@@ -1,6 +1,6 @@
 """Plays commands through a cluster that keeps failing, then checks that every promise held.
 
-python -m benchmarks.faults --commands 30000 --faults 306 --clusters 4 --longest 10 --seed 2
+python -m benchmarks.faults --commands 20000 --faults 324 --clusters 4 --longest 10 --seed 2
 
 Each cluster is three NATS servers and two workers on loopback, joined through a proxy that can hold back their traffic.
 Eight clients, on NATS and HTTP, play on three shared tables and retry by id. Nine kinds of fault take turns: a kill, a
