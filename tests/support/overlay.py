@@ -22,7 +22,9 @@ for (const type of ["animationstart", "transitionrun"]) addEventListener(type, (
 SETTLE = """async () => {
   for (let frame = 0; frame < 3; frame++) {
     for (const animation of document.getAnimations()) animation.finish();
-    await new Promise(requestAnimationFrame);
+    const nextFrame = new Animation(new KeyframeEffect(null, null, 1)); // A stopped clock stops requestAnimationFrame.
+    nextFrame.play();
+    await nextFrame.finished;
   }
 }"""
 # Each panel that leaves the screen or covers another, and each text that leaves its panel.
