@@ -15,6 +15,7 @@ from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.domain.kernel.values import name_key
 from doomclock.domain.log.record import written
+from doomclock.domain.secrecy.audience import as_seen
 from doomclock.domain.shared.interval import Advance
 from doomclock.projections.controls.buttons import buttons_of, part_buttons, quick_buttons, resumable
 from doomclock.projections.controls.panel import MORE, Control, Panel, countdown_panel, part_panel
@@ -76,8 +77,9 @@ def _for_part(view: PartView[Any], table: TableState) -> Panel:
     commands = _commands(mechanic, in_play)
     buttons = [button for button in part_buttons(view, table) if type(button.command) in commands or not in_play]
     pressed = [control for control in _with_lists(tried(table, buttons)) if control.legal or in_play]
-    # A part's first command is the one that brings it into use.
-    rare = {type(button.command) for button in buttons}.union(() if panel.unused else mechanic.all_commands[:1])
+    # A part's first command brings it into use. Afterwards it is seldom needed, and nor are its variants.
+    setting_up = (each for each in commands if each.verb().startswith(mechanic.all_commands[0].verb()))
+    rare = {type(button.command) for button in buttons}.union(() if panel.unused else setting_up)
     filled = {type(command): written(command) for command in view.filled(table)}
     forms = [form(each, MORE if each in rare else "", **filled.get(each, {})) for each in commands if fields(each)]
     unused = panel.unused and not pressed
@@ -106,12 +108,14 @@ def _commands(mechanic: TableMechanic, in_play: bool) -> list[type[Command]]:
 
 
 def suggestions(table: TableState) -> dict[str, tuple[str, ...]]:
-    """The names that a form offers, by the field that takes them."""
+    """The names that a form offers, by the field that takes them. One tap must not put a secret group on air."""
+    aired = tuple(groups(as_seen(table), {}))
     return {
         "pc": players(table),
         "owner": players(table),
         "piece": tuple(table.part(SetPieces).pieces),
-        "group": tuple(groups(table, {})),
+        "group": aired,
+        "secret_group": tuple(group for group in groups(table, {}) if group not in aired),
     }
 
 

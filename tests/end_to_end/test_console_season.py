@@ -58,7 +58,11 @@ def test_countdowns_are_ordered_and_grouped_by_dragging_and_by_keys(game):
     page.keyboard.press("Alt+ArrowUp")
     expect(shown(page)).to_have_text(["Factions", "Sashes", "Crows", "Boat"])
     expect(panel(page, "Sashes")).to_be_focused()
-    assert game.board()["seq"] == 6
+    game.do("clock Plot 4 hidden group=Cult")
+    expect(panel(page, "Plot")).to_be_visible()
+    key(page, "Move Boat").press("ArrowDown")
+    expect(page.get_by_role("alert")).to_contain_text("would put the group Cult on air")
+    assert game.board()["seq"] == 7
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ def test_a_cancelled_form_opens_empty(game):
 @pytest.mark.slow
 def test_resume_takes_the_place_of_pause_and_a_rename_keeps_the_focus(game):
     page = game.console("scene Bridge d6", "clock Alarm 4")
-    page.set_viewport_size({"width": 390, "height": 1200})
+    page.set_viewport_size({"width": 390, "height": 2400})
     finger = Finger(page)
     for name in ("Bridge", "Alarm"):
         finger.tap(key(panel(page, name), "More"))
@@ -115,7 +115,7 @@ def test_the_timeline_names_the_seat_and_corrects_a_tick_from_before_a_rename(ga
     key(page, "Timeline").click()
     expect(page.locator('[data-seq="2"] small')).to_contain_text("pressed by Booth")
     finger.tap(key(page, "Correct #2"))
-    page.get_by_label("Steps").fill("3")
+    page.get_by_label("Steps", exact=True).fill("3")
     for label in ("Sirens", "See what changes", "Correct it"):
         finger.tap(key(page.get_by_role("dialog"), label))
     expect(page.get_by_role("dialog")).to_have_count(0)

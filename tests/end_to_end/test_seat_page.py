@@ -1,7 +1,9 @@
 """A player's phone."""
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.support import season
 from tests.support.console import EVENT, Finger, game, key, panel, reading, service, waiting
 
 __all__ = ["game", "service"]
@@ -128,3 +130,22 @@ def test_a_player_is_refused_and_helped_in_a_players_words(game):
     expect(phone.get_by_role("alert")).to_be_visible()
     expect(phone.get_by_role("alert")).not_to_contain_text("Legal now")
     expect(phone.locator("code")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_a_seat_opens_on_the_board_with_its_groups_and_colours_and_asks_how_a_trait_shows(game):
+    game.do(*season.clocks())
+    phone = sit(game, game.service.seat("Ash", game.table)["link"])
+    expect(phone.locator("main h2 bdi")).to_have_text([*season.GROUPS, "Veiled"])
+    expect(panel(phone, "Red Sashes").locator(".gauges")).to_be_in_viewport()
+    expect(panel(phone, "Red Sashes")).to_have_css("--colour", "#f5524f")
+    expect(phone.locator("main input")).to_have_count(0)
+
+    game.do(*EVENT)
+    phone.get_by_label("Trait's name").fill("Keen Eye")
+    panel(phone, "Trait").get_by_label("How does it show").fill("a glint in the reeds")
+    key(phone, "Pay Destiny").click()
+    expect(phone.get_by_role("status")).to_contain_text("a glint in the reeds")
+    panel(phone, "Destiny and Doom").get_by_label("How does it show").fill("one last push")
+    key(phone, "Add a die").click()
+    expect(phone.get_by_role("status")).to_contain_text("one last push")

@@ -29,7 +29,7 @@ def form(command: type[Command]) -> dict[str, Any]:
         "starts": issubclass(command, Start),
         "moves": issubclass(command, Move),
         "about_a_countdown": issubclass(command, AboutCountdown),
-        "fields": [_field(slot, getattr(example, slot.name)) for slot in slots_of(command).values()],
+        "fields": [_field(command, slot, getattr(example, slot.name)) for slot in slots_of(command).values()],
     }
 
 
@@ -62,7 +62,7 @@ def _do(command: type[Command]) -> str:
     return command.verb().replace(" ", "_")
 
 
-def _field(slot: Slot, example: object) -> dict[str, Any]:
+def _field(command: type[Command], slot: Slot, example: object) -> dict[str, Any]:
     """`options` are all that a `choice` can be, and suggestions for anything else."""
     aliases: dict[object, str] = {
         value: alias for alias, value in slot.aliases.items() if isinstance(value, int) and not slot.limit
@@ -80,6 +80,7 @@ def _field(slot: Slot, example: object) -> dict[str, Any]:
         "spelt": {str(value): alias for value, alias in aliases.items()} if slot.choices else {},
         "many": slot.many is not None,
         "single": slot.single,
+        "usually": slot.name == "pinned" and issubclass(command, Start),
         "takes": slot.takes(),
     }
 

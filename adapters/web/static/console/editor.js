@@ -82,7 +82,7 @@ export function editor(press, known) {
   function update(panel) {
     const before = shown;
     shown = panel;
-    showGroups(known.names().group);
+    showGroups([...known.names().group, ...(panel.visibility === "public" ? [] : known.names().secret_group)]);
     if (JSON.stringify(before) === JSON.stringify(panel)) return;
     memo.show(panel.memo);
     group.show(panel.group);

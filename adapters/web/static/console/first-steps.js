@@ -25,6 +25,7 @@ export function firstSteps({ table }, press, roster) {
 
   form.onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
+    keep("kind", "clock"); // New countdown opens on the kind that was last used.
     const command = { do: "clock", ...Object.fromEntries(new FormData(form)) };
     if (!(await press({ command, label: `Clock ${form.elements.name.value}` }, form.querySelector("button"))).refused) form.reset();
   };

@@ -4,6 +4,7 @@
 
 import { grouped } from "../shared/countdowns.js";
 import { $ } from "../shared/dom.js";
+import { refuse } from "../shared/refusal.js";
 
 const EDGE = 48; // Pixels from the top or the bottom within which a drag scrolls.
 const SCROLL_STEP = 12;
@@ -25,6 +26,10 @@ export function ordering(press) {
     const isOther = (/** @type {Panel} */ { name }) => name !== moved.name;
     const [members, others] = [membersOf(group), countdowns.filter(isOther)];
     if (members[index]?.name === moved.name) return;
+    const isPublic = (/** @type {Panel} */ { visibility }) => visibility === "public";
+    if (group && isPublic(moved) && !members.some(isPublic)) {
+      return refuse(control, `That would put the group ${group} on air. If you mean to, type it in the details of ${moved.name}.`);
+    }
     const fellows = members.filter(isOther);
     const next = fellows[index] ?? others[others.indexOf(fellows[fellows.length - 1]) + 1];
     const regrouped = (moved.group ?? "") === group ? {} : { group };

@@ -19,7 +19,11 @@ function flag({ name }, checked) {
 }
 
 /** A flag that may also be left as it is. */
-function yesOrNo({ name }, given) {
+function yesOrNo({ name, usually }, given) {
+  if (usually) {
+    const { node, read } = flag({ name }, given ?? true);
+    return { node, read: () => read() && (given === false || (given ?? undefined)) };
+  }
   const { node, read } = choice({ name, options: ["yes", "no"] }, { true: "yes", false: "no" }[given]);
   return { node, read: () => ({ yes: true, no: false })[read()] };
 }

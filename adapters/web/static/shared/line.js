@@ -8,6 +8,9 @@ import { grip, identify, pin } from "./marks.js";
 import { gaugeOf } from "./meter.js";
 import { showReading } from "./reading.js";
 
+/** For a countdown with more moves than fit on a line. */
+const CHOOSE = { label: "Play…", command: { do: "" }, asks: true };
+
 /** @param {Panel} first @param {Desk} desk */
 export function line(first, desk) {
   let shown = first;
@@ -18,8 +21,8 @@ export function line(first, desk) {
   const node = el("article.line", { tabindex: -1 }, handle?.node, opener, pinned?.node, quick);
 
   /** @param {Control} control @param {HTMLElement} button */
-  const onPress = ({ command, label }, button) =>
-    desk.press({ command, label: `${shown.name}: ${label}`, followsRename: true }, button);
+  const onPress = ({ command, label, asks }, button) =>
+    asks ? desk.open?.(shown) : desk.press({ command, label: `${shown.name}: ${label}`, followsRename: true }, button);
   const showQuick = keyedList(quick, keyOf, () => key(onPress));
 
   /** @param {Panel} panel */
@@ -34,7 +37,7 @@ export function line(first, desk) {
     showReading(reading, panel, node);
     handle?.update(panel);
     pinned?.update(panel);
-    showQuick(panel.quick ?? []);
+    showQuick(panel.quick ?? (panel.controls ? [CHOOSE] : []));
   }
 
   return { node, update };

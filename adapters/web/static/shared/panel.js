@@ -9,7 +9,7 @@ import { meter } from "./meter.js";
 import { showReading } from "./reading.js";
 import { refuse } from "./refusal.js";
 
-const ASKS_FOR = { reason: "Why?", description: "How does it show in the story?" };
+const ASKS_FOR = { reason: "Why?", description: "How does it show on air?" };
 
 /** Keeps `parent` showing panels. `desk` has `press(what, button)`, `ask(command)` and perhaps `odds()`. */
 export function panelList(parent, desk) {
@@ -92,7 +92,7 @@ export function panel(first, desk) {
     for (const each of [handle, pinned]) each?.update(shown);
     if (opener) set(opener, { "aria-label": `Open ${name}`, onclick: () => desk.open(shown) });
     const seenBy = (visibility ?? "public") === "public" ? "This goes on air." : "It is as secret as the countdown.";
-    if (why) set(why, { hidden: !controls.some(isExplained), placeholder: `${ASKS_FOR[desk.explains]} ${seenBy}` });
+    if (why) set(why, { hidden: !controls.some(isExplained), placeholder: desk.explains === "reason" ? `Why? ${seenBy}` : why.ariaLabel });
     badge.textContent = titled(visibility ?? "");
     outcome.textContent = status === "running" ? "" : titled(status ?? "");
     notes.textContent = notes.title = (shown.notes ?? []).join("\n");
