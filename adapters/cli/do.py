@@ -76,7 +76,14 @@ async def do(common: Common, words: tuple[str, ...], dry_run: bool) -> None:
     except Refused as refusal:
         if common.location.on_nats and refusal.code == "unavailable" and not refusal.id:  # It failed while opening.
             raise unknown_outcome(refusal.message, request.id) from None
-        raise
+        raise _for_the_shell(refusal) if len(words) > 1 and not common.as_json else refusal from None
+
+
+def _for_the_shell(refusal: Refused) -> Refused:
+    """A shell drops the quotes around one word, so an offer that needs them must be given as one argument."""
+    if not any(word.quoted and not needs_quotes(word.text) for line in refusal.suggestions for word in split(line)):
+        return refusal
+    return Refused(refusal.code, f"{refusal}, with the whole line in single quotes to get it past the shell.")
 
 
 def _print(reply: Accepted, as_json: bool) -> None:

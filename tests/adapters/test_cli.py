@@ -188,3 +188,12 @@ def test_a_command_that_was_played_succeeds_though_nobody_reads_the_answer(store
     with subprocess.Popen([*DOOMCLOCK, "do", "note x", "--store", store_path], stdout=subprocess.PIPE) as player:
         player.stdout.close()
     assert player.returncode == 0
+
+
+def test_signed_words_pass_the_shell_and_an_offer_says_when_its_quotes_would_not(run):
+    run("play", "-", input='clock "Red Sashes" 8\ntimer Torch 1h')
+    assert "2 of 8" in run("do", "Red Sashes", "+2").stdout
+    assert "1 of 8" in run("do", "-1", "red", "sashes").stdout
+    assert run("do", "extend", "Torch", "-15m").exit_code == 0
+    assert "single quotes" in run("do", "tick", "red", "sashes", "bribes").stderr
+    assert "single quotes" not in run("do", "tick", "red").stderr

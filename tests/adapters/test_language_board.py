@@ -126,6 +126,13 @@ def test_a_signed_number_does_not_pass_to_a_pool_from_a_countdown_that_falls():
     assert answer("doom -1", table_after([*OPEN, "countdown Doom 4"])).suggestions == ('tick "Doom" 1',)
 
 
+def test_a_line_that_was_read_before_is_read_again_when_the_board_changes():
+    lines = ["fear start 2", "clock Guard 4", "clock Plot 4"]
+    for line in ("tick guard 2", "fear gain 1 the plot thickens"):
+        parse(line, table_after(lines))
+        assert answer(line, table_after([*lines, 'clock "Guard 2" 4', "hide Plot"])).code == "bad_command"
+
+
 def test_a_longer_name_that_cannot_move_does_not_pass_the_move_to_a_shorter():
     table = table_after(["clock Guard 4", 'clock "Guard 2" 4', 'pause "Guard 2"'])
     assert answer("tick Guard 2", table).code == "wrong_state"

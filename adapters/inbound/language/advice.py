@@ -20,7 +20,7 @@ from doomclock.domain.kernel.values import MAX_TEXT, listed
 from doomclock.domain.secrecy import roles
 
 _LONGEST_LINE = 300
-_MOST_TRIES = 200
+_MANY_TRIES, _FEW_TRIES = 200, 20
 _HINT = re.compile(r' Did you mean "(.*?)"\?| Usage: .*| `doomclock help` lists them\.')  # An offer makes these idle.
 
 
@@ -30,7 +30,8 @@ def advised(refusal: Refused, line: str, board: Board, read: Callable[[str], Req
         return Refused(refusal.code, refusal.message)
     words = split(line)
     wish = secrecy_in(joined([word for word in words if not word.quoted]))
-    for guess in islice(refusal.suggestions or guesses(words, board), _MOST_TRIES):
+    mistyped = board.sender.sees_secrets and refusal.code in ("bad_command", "unknown_name")
+    for guess in islice(refusal.suggestions or guesses(words, board), _MANY_TRIES if mistyped else _FEW_TRIES):
         with suppress(Refused):
             command = (request := read(guess)).command
             if wish and isinstance(command, Start) and command.visibility == "public" and not secrecy_in(guess):

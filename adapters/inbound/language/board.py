@@ -55,14 +55,21 @@ def _spellings(names: tuple[str, ...], plural: bool) -> tuple[dict[str, str], in
     return spellings, max((len(spelling.split()) for spelling in spellings), default=0)
 
 
+class NeedsTable(Exception):
+    """The line depends on more of the table than a board of `only_names` knows."""
+
+
 class Board(NamedTuple):
-    """Without a `table`, no name is known, and whatever can be read is taken to play."""
+    """Without a `table`, whatever can be read is taken to play, and the countdowns are `only_names` or none."""
 
     table: TableState | None = None
     sender: Principal = GM
+    only_names: tuple[str, ...] | None = None
 
     @property
     def seen(self) -> TableState:
+        if self.only_names is not None:
+            raise NeedsTable
         return self.table or _EMPTY
 
     def allow(self, command: type[Command]) -> None:
@@ -70,8 +77,13 @@ class Board(NamedTuple):
         if not roles.may(self.sender.role, command):
             raise roles.forbidden(self.sender.role)
 
+    def countdown_names(self) -> list[str]:
+        return list(self.seen.countdowns if self.only_names is None else self.only_names)
+
     def names(self, slot: Slot, given: Mapping[str, Any]) -> list[str]:
         """A player is matched only to countdowns, because some of a tracker's moves are the GM's secret."""
+        if slot.among is countdowns:
+            return self.countdown_names()
         if slot.name in ("by", "owner"):
             return self.people()
         if not slot.among or (self.sender.role == "player" and slot.among is not countdowns):
@@ -89,7 +101,7 @@ class Board(NamedTuple):
 
     def dice(self, slot: Slot, word: str, given: Mapping[str, Any]) -> list[int | None]:
         """What a word means for the countdown's own dice. None leaves it to the service to roll them."""
-        countdown = self.seen.look_for(given.get("name", "")) if slot.name == "dice" and slot.many else None
+        countdown = self.seen.look_for(given["name"]) if slot.name == "dice" and "name" in given and slot.many else None
         if not (countdown and (handful := mechanic_of(countdown).handful(countdown))):
             return []
         if slot.faces and ("1" + word if word[0] in "dw" else word).replace("w", "d") == "{}d{}".format(*handful):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Raw, json
 
 from doomclock.adapters.application.unread import Unread
 from doomclock.adapters.inbound.language.advice import advised
-from doomclock.adapters.inbound.language.board import Board
+from doomclock.adapters.inbound.language.board import Board, NeedsTable
 from doomclock.adapters.inbound.language.json_form import Given, decoded, given_by, is_json
 from doomclock.adapters.inbound.language.line import Inner
 from doomclock.adapters.inbound.language.readings import readings
@@ -28,6 +28,7 @@ __all__ = ["MAX_COMMAND_BYTES", "VERBS", "Sent", "Unreadable", "find_verb", "off
 
 MAX_COMMAND_BYTES = 16 * 1024
 MAX_NESTING = 3
+_SHORT = 200
 _LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]")
 
 Sent = str | bytes | Mapping[str, Any]
@@ -43,6 +44,13 @@ class _Ambiguous(Refused):
 
 def parse(sent: Sent, table: TableState | None = None, sender: Principal = GM) -> Request:
     """Reads a command against the table as its sender may see it. Raises `Unreadable`, offering a line if it can."""
+    if (
+        table
+        and isinstance(sent, str)
+        and len(sent) <= _SHORT
+        and (known := _by_names(sent, sender, *table.countdowns))
+    ):
+        return known
     try:
         return _request(sent, Board(table, sender))
     except Refused as refusal:
@@ -52,15 +60,15 @@ def parse(sent: Sent, table: TableState | None = None, sender: Principal = GM) -
 
 def unread(sent: Sent, sender: Principal = GM) -> Request | Unread:
     """For the write path. JSON is read at once, unless it holds a line, and a line waits for the table."""
-    with suppress(Refused):  # Then `parse` refuses it too.
+    try:
         form = _form(sent)
-        fields = {} if isinstance(form, str) else form
-        line = form if isinstance(form, str) else _line_in(form)
+        line, id = (form, None) if isinstance(form, str) else (_line_in(form), form.get("id"))
         if line is not None:
-            typed = (word.text for word in split(line) if word.key == "id") if "=" in line else iter(())
-            id = slots_of(Envelope)["id"].accept(fields.get("id") or next(typed, None))
-            return Unread(id, partial(parse, form, sender=sender))
-    return parse(sent, sender=sender)
+            id = id or ("=" in line and next((word.text for word in split(line) if word.key == "id"), None))
+            return Unread(slots_of(Envelope)["id"].accept(id) if id else None, partial(parse, form, sender=sender))
+    except Refused:  # `parse` refuses it too, as `Unreadable`.
+        return parse(sent, sender=sender)
+    return parse(form, sender=sender)
 
 
 def offering(refusal: Refused, sent: Sent, table: TableState | None, sender: Principal) -> Refused:
@@ -98,6 +106,14 @@ def _form(sent: Sent) -> str | Mapping[str, Any]:
 def _line_in(fields: Mapping[str, Any]) -> str | None:
     held = (fields.get(name) for name, slot in slots_of(given_by(fields)[0]).items() if slot.command)
     return next((each for each in held if isinstance(each, str) and not is_json(each)), None)
+
+
+@lru_cache(maxsize=512)
+def _by_names(line: str, sender: Principal, *countdowns: str) -> Request | None:
+    """Most lines depend only on the countdowns' names, and a button sends the same line all night."""
+    with suppress(Refused, NeedsTable):
+        return _request(line, Board(None, sender, countdowns))
+    return None
 
 
 def _request(sent: Sent, board: Board) -> Request:

@@ -78,7 +78,7 @@ def _signed(line: list[Word], board: Board) -> Iterator[str]:
     number, (sign, amount) = found[0], found[1].groups()
     before, after = [w for w in words if w.at < number.at], [w for w in words if w.at > number.at]
     subject = before or after
-    named = matches(subject, board.seen.countdowns)
+    named = matches(subject, board.countdown_names())
     if subject and subject[0].quoted:
         named = [Match(subject[0].text, subject[:1])]
     for name, spelt in named:
