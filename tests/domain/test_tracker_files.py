@@ -110,7 +110,7 @@ def test_a_mistake_names_its_key_and_says_what_is_allowed(toml, key, saying):
     assert saying in mistake.message
 
 
-def test_every_mistake_is_told_at_once():
+def test_every_mistake_is_reported_at_once():
     found = mistakes_in('meters.a.max = "x"\nmoves.m.add.b = 1\nroll.die = "d0"')
     assert [mistake.key for mistake in found] == ["name", "meters.a.max", "roll.die", "moves.m.add.b"]
 

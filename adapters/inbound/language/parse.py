@@ -54,8 +54,8 @@ def parse(sent: Sent, table: TableState | None = None, sender: Principal = GM) -
     try:
         return _request(sent, Board(table, sender))
     except Refused as refusal:
-        told = offering(refusal, sent, table, sender)
-        raise Unreadable(told.code, printable(told.message), suggestions=told.suggestions) from None
+        offer = offering(refusal, sent, table, sender)
+        raise Unreadable(offer.code, printable(offer.message), suggestions=offer.suggestions) from None
 
 
 def unread(sent: Sent, sender: Principal = GM) -> Request | Unread:

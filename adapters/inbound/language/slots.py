@@ -118,7 +118,7 @@ class Slot(Struct):
         if self.free and self.many:
             return f"{self.many.min_length} to {self.many.max_length} names" if self.required else "a list of words"
         if self.free:
-            return "a text" if self.rest else "a name"
+            return "a text" if self.rest or self.private else "a name"
         options = [
             next((a for a, v in self.aliases.items() if v == c), c) if isinstance(c, int) else c for c in self.choices
         ]

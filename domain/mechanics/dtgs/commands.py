@@ -40,8 +40,8 @@ class SetCohort(_OnTheTides, frozen=True, tag="cohort"):
     names: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MAX_COHORT)]
 
     def __post_init__(self) -> None:
-        folded = [name_key(name) for name in self.names]
-        if twice := next((name for name in self.names if folded.count(name_key(name)) > 1), None):
+        keys = [name_key(name) for name in self.names]
+        if twice := next((name for name in self.names if keys.count(name_key(name)) > 1), None):
             raise Refused("bad_command", f'"{twice}" is in the Cohort twice: each name must be different.')
 
 

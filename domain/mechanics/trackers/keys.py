@@ -10,7 +10,7 @@ from doomclock.domain.mechanics.trackers.definition import MAX_BYTES
 
 T = TypeVar("T")
 U = TypeVar("U")
-_MOST_TOLD = 10
+_MOST_SHOWN = 10
 _UNPRINTABLE = re.compile(f"[{CONTROLS}\ud800-\udfff]")
 
 
@@ -24,9 +24,9 @@ class Mistakes(Refused):
     """All that is wrong with a definition."""
 
     def __init__(self, mistakes: Sequence[Mistake]) -> None:
-        told = [f"`{key}`: {message}" for key, message, _ in mistakes[:_MOST_TOLD]]
-        more = [f"There are {len(mistakes) - _MOST_TOLD:,} more."] if len(mistakes) > _MOST_TOLD else []
-        super().__init__(mistakes[0].code, " ".join([*told, *more]))
+        shown = [f"`{key}`: {message}" for key, message, _ in mistakes[:_MOST_SHOWN]]
+        more = [f"There are {len(mistakes) - _MOST_SHOWN:,} more."] if len(mistakes) > _MOST_SHOWN else []
+        super().__init__(mistakes[0].code, " ".join([*shown, *more]))
         self.mistakes = mistakes
 
 
@@ -43,7 +43,7 @@ class Key(NamedTuple):
     found: list[Mistake]
 
     def read(self, reader: Callable[["Key"], T], otherwise: U) -> T | U:
-        """A mistake is noted and reading goes on, so that all of them are told at once. A missing key is none."""
+        """A mistake is noted and reading goes on, so that all of them are reported at once. A missing key is none."""
         try:
             return otherwise if self.value is None else reader(self)
         except Mistakes as mistakes:

@@ -44,7 +44,7 @@ class TrackerDefined(Event, frozen=True, tag="tracker_defined"):
 
 
 class TrackerLibrary(TablePart, frozen=True, tag="trackers"):
-    """By folded name."""
+    """The table's own definitions, by the `name_key` of each."""
 
     own: dict[str, TrackerDefinition] = field(default_factory=dict)
 

@@ -81,7 +81,7 @@ class _Reader:
         name = file["name"].read(Key.text, "")
         # An effect may name any meter, so all are known before the first `at` is read.
         entries = file["meters"].read(lambda key: key.entries("meters", MAX_METERS, "luck = { max = 3 }"), ())
-        if file["meters"].value and not entries:  # Every mention of a meter would be told as a mistake too.
+        if file["meters"].value and not entries:  # Every mention of a meter would be reported as a mistake too.
             raise Mistakes(self._root.found)
         for meter, at in [self._meter(entry) for entry in entries]:
             self._meters[meter.name] = at.read(partial(self._with_at, meter), meter)

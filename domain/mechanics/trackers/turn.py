@@ -118,7 +118,7 @@ class Turn:
         """The numbers at which `row_for` can differ from the number below."""
         for row in self._roll.rows if self._roll else ():
             yield from (edge for first, last in row.on for edge in (first, last + 1))
-            yield from (self._value(at) + past for at, past in ((row.over, 1), (row.under, 0)) if at is not None)
+            yield from (self._value(at) + step for at, step in ((row.over, 1), (row.under, 0)) if at is not None)
 
     def roll(self) -> None:
         rolled = any(each.meter is None for each in self.thrown)

@@ -1,1 +1,1 @@
-"""Trackers, as they are shown and told, and the ways in which their dice can fall."""
+"""The view of trackers, their catalogue and their odds."""

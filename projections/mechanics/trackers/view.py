@@ -1,4 +1,4 @@
-"""A tracker, as it is shown and told."""
+"""A tracker's sentences, meters and buttons."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ from doomclock.projections.presentation.elements import Asking, Button, Mark, Me
 from doomclock.projections.presentation.phrases import stop
 from doomclock.projections.presentation.view import KindView, Reshaped, View
 
-_FACES_TOLD = 12
+_MOST_FACES = 12
 
 
 def tell(event: TrackerEvent, _: str | None) -> str:
@@ -36,7 +36,7 @@ def tell(event: TrackerEvent, _: str | None) -> str:
             return stop(f"{event.name}{which} starts" + (f", with {meters}" if meters else ""))
         case TrackerRolled():
             dice, faces = _dice(len(event.faces), event.sides or 0), " ".join(map(str, event.faces))
-            rolls = f"rolls {dice}: {faces}" if len(event.faces) <= _FACES_TOLD else f"rolls {dice}"
+            rolls = f"rolls {dice}: {faces}" if len(event.faces) <= _MOST_FACES else f"rolls {dice}"
             opening = f"{_played(event)} It {rolls}" if event.moves else f"{event.name} {rolls}"
             return f"{opening}. {_changes(event)}".strip()
         case TrackerAmountRolled():
