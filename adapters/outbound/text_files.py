@@ -66,7 +66,3 @@ class TextFiles:
             return False
         self._written[stem] = text
         return True
-
-
-def values(board):  # type: ignore[no-untyped-def]  # BRIDGE
-    return {f"countdown-{k}.txt": str(v) for k, v in countdown_values(board, datetime.now().astimezone(), {}).items()}

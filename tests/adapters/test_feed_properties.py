@@ -29,11 +29,12 @@ def sent(table, since, after):
     return without(plain([airings, table.on_air(), [each for each in events if "keep" not in each]]), *PLACES)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_no_byte_of_what_is_taken_back_in_time_reaches_a_feed(seed):
+@pytest.mark.parametrize(("seed", "striking"), [(0, False), (1, False), (2, True), (3, True)])
+def test_no_byte_of_what_is_taken_back_in_time_reaches_a_feed(seed, striking):
     """The twin plays a secret note for each slip, so that its records and its dice keep in step."""
     with closing(TableOnAir(GRACE, seed=seed)) as table, closing(TableOnAir(GRACE, seed=seed)) as twin:
-        player, slipper = RandomPlayer(table, seed, redo=0), RandomPlayer(table, -seed, **STRAIGHT, show=0, piece=0)
+        player = RandomPlayer(table, seed, redo=0, **({"undo": 0, "rewind": 0} if striking else {}))
+        slipper = RandomPlayer(table, -seed, **STRAIGHT, show=0, piece=0, night=0 if striking else 2)
         chance, slipped, slips = player.chance, set(), 0
 
         def both(*steps):
@@ -52,8 +53,9 @@ def test_no_byte_of_what_is_taken_back_in_time_reaches_a_feed(seed):
                     if table.answer(slip)["ok"]:
                         twin.do("note nothing")
                         slips += 1
-                both(chance.randrange(GRACE), f"rewind {before} reveal")
-                slipped |= set(range(before + 1, table.seq))
+                strikes = [f"strike {seq}" for seq in range(table.seq, before, -1)]
+                both(chance.randrange(GRACE), *(strikes if striking else [f"rewind {before} reveal"]))
+                slipped |= set(range(before + 1, table.seq + striking))
             both(chance.choice((1, 1, 2, 5)))
         assert slips > 8
 
@@ -72,10 +74,11 @@ def comparable(events):
 def test_a_consumer_holds_what_a_new_one_holds_but_for_what_it_heard_before_a_hide(seed, hides, grace):
     with closing(TableOnAir(grace, seed=seed)) as table:
         table.do(*OPENING)
-        player = RandomPlayer(table, seed, undo=14, redo=6, **({} if hides else {"show": 0, "piece": 0}))
-        consumers, versions = [Consumer() for _ in range(3)], [0]
-        for step in range(1, 91):
-            table.answer(player.next_command())
+        player = RandomPlayer(table, seed, undo=14, redo=6, **({"show": 25} if hides else {"show": 0, "piece": 0}))
+        consumers, versions, command = [Consumer() for _ in range(3)], [0], {"do": ""}
+        for step in range(1, 71):
+            regrets = command["do"] in ("hide", "veil") and player.chance.random() < 0.5
+            table.answer(command := {"do": "undo"} if regrets else player.next_command())
             table.wait(player.chance.choice((0, 1, 3)))
             on_air = table.run(table.service.queries.on_air("main"))
             versions.append(on_air.version)
@@ -85,7 +88,7 @@ def test_a_consumer_holds_what_a_new_one_holds_but_for_what_it_heard_before_a_hi
             for eagerness, consumer in zip((1, 0.4, 0.1), consumers, strict=True):
                 if player.chance.random() < eagerness:
                     consumer.catch_up(table)
-            if step % 15:
+            if step % 5:
                 continue
             table.wait(grace)
             if table.on_air() != table.board(public=True):  # A timer has ended meanwhile.

@@ -10,7 +10,6 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from nats.aio.client import Client
-from nats.aio.msg import Msg
 from nats.errors import Error
 
 from doomclock.adapters.outbound.files.location import NatsAccess
@@ -18,8 +17,8 @@ from doomclock.adapters.outbound.nats_client.client import RETRY, LastingClient
 from doomclock.domain.kernel.refusal import Refused
 
 log = logging.getLogger("doomclock.nats")
-FIRST_CONNECTION = 3.0
-LAST_WORDS = 0.5
+CONNECT_TIMEOUT = 3.0
+CLOSE_TIMEOUT = 0.5
 
 
 async def connect(
@@ -41,7 +40,7 @@ async def connect(
 
     try:
         await _within(
-            FIRST_CONNECTION,
+            CONNECT_TIMEOUT,
             client.connect(
                 [url.strip() for url in urls.split(",")],
                 name=name,
@@ -69,18 +68,7 @@ async def connect(
 async def disconnect(client: Client) -> None:
     """Close a client in any state. Left to itself, it raises if its server is gone and waits if that is paused."""
     with contextlib.suppress(Error, OSError, RuntimeError):
-        await _within(LAST_WORDS, client.close())
-
-
-async def request(client: Client, subject: str, data: bytes, seconds: float, headers: dict[str, str] | None) -> Msg:
-    """`client.request`, which on Python 3.11 swallows a cancellation that arrives together with the reply."""
-    task = asyncio.current_task()
-    cancellations = task.cancelling() if task else 0
-    try:
-        return await client.request(subject, data, seconds, headers=headers)
-    finally:
-        if task and task.cancelling() > cancellations:
-            raise asyncio.CancelledError
+        await _within(CLOSE_TIMEOUT, client.close())
 
 
 def shown(urls: str) -> str:
