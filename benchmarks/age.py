@@ -19,7 +19,7 @@ from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.principal import GM
 
-OPERATIONS = ("open", "undo", "redo", "board --at", "rewind")
+OPERATIONS = ("open", "undo", "redo", "board --at", "rewind … reveal")  # A plain rewind reads all that it passes.
 Costs = dict[str, list[float]]
 
 
@@ -70,7 +70,9 @@ async def _cost(service: Service, operation: str, seq: int, trace: bool) -> floa
     if operation in ("open", "board --at"):
         await service.queries.board("main", at=None if operation == "open" else seq)
     else:
-        assert (await reply_to(service, "main", f"rewind {seq}" if operation == "rewind" else operation, GM))["ok"]
+        assert (
+            await reply_to(service, "main", f"rewind {seq} reveal" if operation == "rewind … reveal" else operation, GM)
+        )["ok"]
     seconds, (_, peak) = time.perf_counter() - started, tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return peak if trace else seconds
@@ -79,6 +81,6 @@ async def _cost(service: Service, operation: str, seq: int, trace: bool) -> floa
 async def _copy(source: str, target: str) -> None:
     async with open_store(Location(source)) as file, open_store(Location(target)) as stream:
         lines = await file.read("main", 0, 10**9)
-        assert await stream.extend("main", 0, lambda: lines)
+        await stream.extend("main", 0, lines)
         history = await History.of(stream, "main")
         await history.state(history.log.seq)  # Leaves the snapshots behind, as an import does.

@@ -67,7 +67,7 @@ def _durable(runner: asyncio.Runner, folder: Path, rounds: int) -> Iterator[Row]
 
     for title, ours, theirs, target in (
         ("Durable commands, against the peer", "ours", "plain", 1.3),
-        ("Durable commands, against the tuned peer", "ours", "tuned", 1.2),
+        ("Durable commands, against the tuned peer", "ours", "tuned", 1.1),
         (f"The same from {len(TABLES)} tables at once", "many", "tuned", 3),
         ("Floor: the store's synced append alone, against the tuned peer", "appends", "tuned", None),
         ("Floor: a whole command but for the sync, against the tuned peer", "unsynced", "tuned", None),

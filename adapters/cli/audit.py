@@ -6,7 +6,7 @@ from dataclasses import asdict
 import click
 
 from doomclock.adapters.cli import logs
-from doomclock.adapters.cli.audit_told import tell
+from doomclock.adapters.cli.audit_text import as_text
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.terminal import say
@@ -35,7 +35,7 @@ async def audit(common: Common, file: logs.File | None, head: str | None, night:
             if common.as_json:
                 _print_json(done)
             else:
-                for line in tell(done, file.name if file else f'the table "{common.table}"'):
+                for line in as_text(done, file.name if file else f'the table "{common.table}"'):
                     say(line)
             return int(bool(done.faults))
 

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from doomclock.domain.aggregate import table
 from doomclock.domain.aggregate.table import EVOLVERS
-from doomclock.domain.kernel.context import timestamp as timestamp
 from doomclock.domain.kernel.countdown import Started
 from doomclock.domain.kernel.mechanic import members
 from doomclock.domain.kernel.messages import Command, Event
@@ -111,6 +110,11 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     def corrects(self) -> bool:
         """True of an undo, a redo, a rewind and an amendment, none of which is part of the story."""
         return type(self.events[0]) in _CORRECTIONS if self.events else False
+
+    @property
+    def is_a_restore(self) -> bool:
+        """True of the one sort of rewind that carries `since` on: that which follows a restore from a backup."""
+        return self.since is not None and self.travels
 
     @property
     def correction(self) -> Correction | None:

@@ -13,7 +13,6 @@ from doomclock.domain.kernel.values import listed
 from doomclock.domain.log import clock
 from doomclock.domain.log.decider import RecordMetadata, draws_secret
 from doomclock.domain.log.record import Record, Revision, encode, opening
-from doomclock.domain.shared.corrections import Restore
 from doomclock.projections.boards import public
 from doomclock.projections.transition import Transition
 
@@ -56,7 +55,7 @@ def out_of_time(transition: Transition, command: Command, previous: Record) -> I
     elapse = clock.overdue(previous, transition.before, record.at)
     if record.clock and command != elapse:
         yield "is the clock's, but is not the next thing that was due"
-    elif elapse and not (record.clock or isinstance(command, Restore)):
+    elif elapse and not (record.clock or record.is_a_restore):
         yield f'comes after "{elapse.name}" fell due, and the clock has not recorded that'
 
 

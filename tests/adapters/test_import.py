@@ -19,7 +19,7 @@ from tests.support.serving import Serving
 
 @cache
 def log():
-    return played([*random_lines(3, 500), "note 龍と🐉"], strict=False)
+    return played([*random_lines(3, 450), "note 龍と🐉", "note last"], strict=False)
 
 
 @pytest.fixture
@@ -37,8 +37,11 @@ def test_export_import_and_export_again_gives_the_same_file_on_either_store(file
     assert first.stdout == file.read_bytes()
     assert b"holds the GM's secrets" in first.stderr
     with nats.server(tmp_path) as server:
-        powershell = first.stdout.decode("cp437").replace("\n", "\r\n").encode("utf-16")
-        assert cli("import", "-", "--store", server.url, input=powershell).returncode == 0
+        garbled, resaved = (
+            first.stdout.decode(page).replace("\n", "\r\n").encode("utf-16") for page in ("cp437", "utf-8")
+        )
+        assert "export it again with -o" in cli("import", "-", "--store", server.url, input=garbled).stderr
+        assert cli("import", "-", "--store", server.url, input=resaved).returncode == 0
         assert exported(server.url) == first.stdout
         assert cli_json("audit", "--store", server.url)["ok"]
 
@@ -118,7 +121,7 @@ def test_a_file_with_a_fault_adds_nothing(spoil, cause, store_path, tmp_path):
 
 @needs_posix
 def test_a_file_with_secrets_is_for_its_owner_alone(file, tmp_path):
-    for name, more, mode in (("copy.jsonl", (), 0o600), ("gm.md", (), 0o600), ("all.md", ("--public",), 0o644)):
+    for name, more, mode in (("copy.jsonl", (), 0o600), ("gm.md", ("--secrets",), 0o600), ("all.md", (), 0o644)):
         (tmp_path / name).write_text("an older file")
         cli("export", file, "-o", tmp_path / name, *more, umask=0o022)
         assert stat.S_IMODE((tmp_path / name).stat().st_mode) == mode
@@ -133,7 +136,7 @@ def test_a_refused_export_destroys_nothing(file, store_path, tmp_path):
         ((file, "-o", store_path), "SQLite store"),
         ((file, "-o", file, "--format", "html"), "is an exported log"),
         ((file, "--public"), "cannot be made public"),
-        ((file, "--night", "last"), "always the whole log"),
+        ((file, "--night", "last"), "the whole log"),
         ((file, "-o", tmp_path / "no" / "folder.csv"), "cannot be written"),
         (("--store", tmp_path / "typo.db", "-o", file), "is empty"),
     ):

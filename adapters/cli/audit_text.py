@@ -24,7 +24,7 @@ _HEADINGS: dict[Section, str] = {
 _ROLLERS = {"service": "by the service", "hand": "by hand"}
 
 
-def tell(audit: Audit, what: str) -> Iterator[str]:
+def as_text(audit: Audit, what: str) -> Iterator[str]:
     yield from _verdict(audit, safe(what))
     if not (audit.report and audit.replayed):
         return
@@ -98,7 +98,7 @@ def _amendment(entry: dict[str, Any]) -> str:
 
 
 def _who(entry: dict[str, Any]) -> str:
-    return f"by {safe(entry['by'] or 'the GM')}"
+    return "by the clock" if entry.get("clock") else f"by {safe(entry['by'] or 'the GM')}"
 
 
 def _reroll(roll: dict[str, Any]) -> str:
