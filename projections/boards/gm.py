@@ -78,6 +78,8 @@ def _concealment(event: Event) -> str:
 
 def _sentence(happening: Happening, physical: bool | None, transition: Transition) -> str:
     event, by, before = happening.event, happening.by, happening.before
+    if transition.record.is_a_restore:
+        return "The table is restored from a backup."
     if transition.subject:
         return f"{'Undone' if isinstance(event, Undone) else 'Redone'}: {text(transition.subject)}"
     said, aside = sentence(event, by, physical, transition.record.events), VOICES[type(event)].aside(event, before)
