@@ -6,9 +6,9 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import age, commands, crowd, files, latency, mending, replay, startup
+from benchmarks import age, commands, crowd, files, heavy, latency, mending, replay, startup, timers
 
-MODULES = (replay, files, commands, mending, age, latency, crowd, startup)
+MODULES = (replay, files, commands, mending, age, latency, crowd, timers, heavy, startup)
 MEASURES = {module.__name__.rpartition(".")[2]: module for module in MODULES}
 
 
