@@ -55,14 +55,16 @@ def test_countdowns_are_ordered_and_grouped_by_dragging_and_by_keys(game):
     page.keyboard.press("ArrowDown")
     expect(shown(page)).to_have_text(["Factions", "Crows", "Sashes", "Boat"])
     panel(page, "Sashes").focus()
-    page.keyboard.press("Alt+ArrowUp")
+    with game.paused():
+        for arrow in ("Down", "Up", "Up"):
+            page.keyboard.press(f"Alt+Arrow{arrow}")
     expect(shown(page)).to_have_text(["Factions", "Sashes", "Crows", "Boat"])
     expect(panel(page, "Sashes")).to_be_focused()
     game.do("clock Plot 4 hidden group=Cult")
     expect(panel(page, "Plot")).to_be_visible()
     key(page, "Move Boat").press("ArrowDown")
     expect(page.get_by_role("alert")).to_contain_text("would put the group Cult on air")
-    assert game.board()["seq"] == 7
+    assert game.board()["seq"] == 9
 
 
 @pytest.mark.slow

@@ -14,7 +14,8 @@ const SCROLL_STEP = 12;
 /** @param {Send} press */
 export function ordering(press) {
   /** @type {Panel[]} */
-  let countdowns = [];
+  let countdowns = []; // As they will stand once the moves that are on their way have landed.
+  let [shown, unanswered] = [countdowns, 0];
   /** @type {HTMLElement} */
   const list = $("#countdowns");
   const countdownAt = (/** @type {Element} */ node) =>
@@ -22,7 +23,7 @@ export function ordering(press) {
   const membersOf = (/** @type {string} */ group) => countdowns.filter((each) => (each.group ?? "") === group);
 
   /** @param {Panel} moved @param {Place} place @param {HTMLElement} control */
-  function move(moved, { group, index }, control) {
+  async function move(moved, { group, index }, control) {
     const isOther = (/** @type {Panel} */ { name }) => name !== moved.name;
     const [members, others] = [membersOf(group), countdowns.filter(isOther)];
     if (members[index]?.name === moved.name) return;
@@ -34,7 +35,12 @@ export function ordering(press) {
     const next = fellows[index] ?? others[others.indexOf(fellows[fellows.length - 1]) + 1];
     const regrouped = (moved.group ?? "") === group ? {} : { group };
     const command = { do: "edit", name: moved.name, before: next?.name ?? "", ...regrouped };
-    press({ command, label: `${moved.name}: Move`, followsRename: true }, control);
+    others.splice(next ? others.indexOf(next) : others.length, 0, { ...moved, group });
+    countdowns = others;
+    unanswered++;
+    const { refused } = await press({ command, label: `${moved.name}: Move`, followsRename: true }, control);
+    unanswered--;
+    if (refused) countdowns = shown;
   }
 
   /** One step, which at the end of a group goes on into the next. @param {Panel} moved @param {number} by @param {HTMLElement} control */
@@ -95,5 +101,11 @@ export function ordering(press) {
     addEventListener("keydown", ({ key }) => key === "Escape" && end(false), { signal });
   });
 
-  return { show: (/** @type {{ countdowns: Panel[] }} */ controls) => (countdowns = controls.countdowns) };
+  return {
+    /** @param {{ countdowns: Panel[] }} controls */
+    show(controls) {
+      shown = controls.countdowns;
+      if (!unanswered) countdowns = shown;
+    },
+  };
 }

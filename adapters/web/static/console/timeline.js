@@ -20,7 +20,8 @@ export function timeline(api, mend) {
   const turn = () => refresh().then(() => $("aside").scrollTo(0, 0));
 
   function row({ seq, at }) {
-    const time = new Date(at).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+    const day = new Date(at).toDateString() !== new Date().toDateString() && { day: "numeric", month: "short" };
+    const time = new Date(at).toLocaleString([], { ...day, hour: "2-digit", minute: "2-digit" });
     const [button, mends] = [el("button.line", { type: "button" }), el("div.mends")];
     const node = el("li", { "data-seq": seq }, button, mends);
 

@@ -9,6 +9,8 @@ import { tableOfPage } from "./live.js";
 import { panelKey, tint } from "./marks.js";
 import { panel } from "./panel.js";
 
+const KEPT_TOGETHER = 6; // A longer group may run on into the next column.
+
 /** @typedef {{ heading: string, folded: boolean, colours: (string | undefined)[] }} Heading */
 /** @typedef {{ lines: boolean, search: string, countdowns: Panel[] }} Listed */
 
@@ -66,8 +68,9 @@ export function countdownList(parent, desk) {
     showItems(
       groups.flatMap(([group, members]) => {
         const shut = headed && folded.has(group) && !search.trim();
+        const together = headed && members.length <= KEPT_TOGETHER;
         const head = { heading: group, folded: shut, colours: members.map(({ colour }) => colour) };
-        return [...(headed ? [head] : []), ...(shut ? [] : members)];
+        return [...(headed ? [head] : []), ...(shut ? [] : members.map((each) => ({ ...each, together })))];
       }),
     );
     return groups.flatMap(([, members]) => members);

@@ -25,10 +25,11 @@ export function line(first, desk) {
     asks ? desk.open?.(shown) : desk.press({ command, label: `${shown.name}: ${label}`, followsRename: true }, button);
   const showQuick = keyedList(quick, keyOf, () => key(onPress));
 
-  /** @param {Panel} panel */
+  /** @param {Panel & { together?: boolean }} panel */
   function update(panel) {
     shown = panel;
     identify(node, panel);
+    node.style.breakBefore = panel.together ? "avoid" : "";
     name.textContent = panel.name;
     const { visibility = "public", status = "running" } = panel;
     mark.textContent = titled([visibility !== "public" && visibility, status !== "running" && status].filter(Boolean).join(", "));

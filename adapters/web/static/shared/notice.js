@@ -47,4 +47,4 @@ export function noticeLine(node) {
   };
 }
 
-export const sentences = (events) => events.map(({ text }) => text).join(" ");
+export const sentences = (events) => events.map(({ text }) => text).filter(Boolean).join(" ");
