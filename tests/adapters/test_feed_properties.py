@@ -8,7 +8,7 @@ from doomclock.domain.secrecy.audience import SECRECY
 from doomclock.projections.boards import public
 from doomclock.projections.story.withdrawals import visibilities
 from tests.support.on_air import TableOnAir
-from tests.support.random_games import OPENING, STRAIGHT, RandomPlayer
+from tests.support.random_games import NAMES, OPENING, STRAIGHT, RandomPlayer
 from tests.support.table import Consumer, plain
 
 GRACE = 4
@@ -73,12 +73,12 @@ def comparable(events):
 @pytest.mark.parametrize(("seed", "hides"), [(0, True), (1, True), (2, True), (3, False)])
 def test_a_consumer_holds_what_a_new_one_holds_but_for_what_it_heard_before_a_hide(seed, hides, grace):
     with closing(TableOnAir(grace, seed=seed)) as table:
-        table.do(*OPENING)
-        player = RandomPlayer(table, seed, undo=14, redo=6, **({"show": 25} if hides else {"show": 0, "piece": 0}))
-        consumers, versions, command = [Consumer() for _ in range(3)], [0], {"do": ""}
+        table.do(*OPENING, *(f"clock {name} 8" for name in NAMES[:3]))
+        player = RandomPlayer(table, seed, redo=4, rewind=2, **({"show": 14} if hides else {"show": 0, "piece": 0}))
+        consumers, versions, regrets = [Consumer() for _ in range(3)], [0], False
         for step in range(1, 71):
-            regrets = command["do"] in ("hide", "veil") and player.chance.random() < 0.5
-            table.answer(command := {"do": "undo"} if regrets else player.next_command())
+            command = {"do": "undo"} if regrets else player.next_command()
+            regrets = table.answer(command)["ok"] and command["do"] in ("hide", "veil") and player.chance.random() < 0.6
             table.wait(player.chance.choice((0, 1, 3)))
             on_air = table.run(table.service.queries.on_air("main"))
             versions.append(on_air.version)
@@ -95,8 +95,9 @@ def test_a_consumer_holds_what_a_new_one_holds_but_for_what_it_heard_before_a_hi
                 continue
             new = comparable(Consumer().catch_up(table))
             as_aired = comparable(plain([event for each in table.story() for event in public.events(each)]))
+            hid = any(b"visibility_changed" in line for line in table.lines())
             for held in (comparable(consumer.catch_up(table)) for consumer in consumers):
-                assert is_subsequence(new, held) and is_subsequence(held, as_aired) if hides else held == new
+                assert is_subsequence(new, held) and is_subsequence(held, as_aired) if hid else held == new
             live = [airing for airing in table.airings if not airing.cues_only][-1]
             assert without(plain(live.board), "version") == without(table.on_air(), "version")
         assert versions == sorted(versions)
