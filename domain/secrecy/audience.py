@@ -159,7 +159,8 @@ def in_public(countdown: Countdown) -> Countdown | Veiled:
 
 
 def as_seen(table: TableState) -> TableState:
-    """The table that a seat plays on: no answer to it can depend on a secret countdown or a secret part."""
-    countdowns = {name: each for name, each in table.countdowns.items() if each.visibility == "public"}
+    """The table that a seat plays on: no answer to it can depend on a secret countdown, a memo or a secret part."""
+    public = (each for each in table.countdowns.values() if each.visibility == "public")
+    countdowns = {each.name: replace(each, memo=None) if each.memo else each for each in public}
     parts = {kind: part for kind, part in table.parts.items() if kind in PUBLIC_PARTS}
     return replace(table, countdowns=countdowns, parts=parts)

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 import pytest
 
@@ -11,11 +11,13 @@ from doomclock.adapters.application import scheduler
 from doomclock.adapters.application.scheduler import Scheduler
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.stores.memory import MemoryStore
-from doomclock.adapters.outbound.stores.sqlite import SqliteStore
+from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.countdown import Elapse
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import GM, Principal
+from tests.support import nats
 from tests.support.games import HandClock
 from tests.support.logs import audit, forged
 from tests.support.table import PlayedTable
@@ -165,9 +167,18 @@ def _short_sleeps(monkeypatch):
     monkeypatch.setattr(scheduler, "LONGEST_SLEEP", 0.01)
 
 
-def test_two_workers_on_one_file_record_each_ending_once_whenever_it_was_started(store_path):
+@pytest.fixture(params=["sqlite", "jetstream"])
+def location(request, store_path, tmp_path):
+    with nats.server(tmp_path) if request.param == "jetstream" else nullcontext() as server:
+        yield Location(server.url if server else str(store_path))
+
+
+def test_two_workers_on_one_store_record_each_ending_once_whenever_it_was_started(location):
     async def run():
-        clock, stores = HandClock(), [await SqliteStore.open(store_path) for _ in range(2)]
+        async with open_store(location) as one, open_store(location) as other:
+            return await play(HandClock(), [one, other])
+
+    async def play(clock, stores):
         one, other = (Service(store, clock=clock) for store in stores)
         for n in range(5):
             await reply_to(one, "before", f"timer T{n} {1 + n % 2}m", GM)
@@ -178,10 +189,7 @@ def test_two_workers_on_one_file_record_each_ending_once_whenever_it_was_started
             for table in ("before", "after"):
                 await until(lambda table=table: ended(one, table))
             await until(lambda: asyncio.sleep(0, not any(each.due for each in schedulers)))
-        logs = [await stores[0].read(table, 0, 99) for table in ("before", "after")]
-        for store in stores:
-            await store.close()
-        return logs
+        return [await stores[0].read(table, 0, 99) for table in ("before", "after")]
 
     before, after = asyncio.run(run())
     assert [name for name, _ in clocks(before + after)] == ["T0", "T2", "T4", "T1", "T3", "Egg"]

@@ -50,6 +50,14 @@ def test_the_log_is_the_one_that_was_promised_and_every_record_is_decided_again(
     assert (found.faults, found.undecided) == ([], [])
 
 
+def test_each_countdown_of_the_first_release_has_an_origin_of_its_own(table_after):
+    table = table_after()
+    table.run(table.store.append("main", 0, lines(FIXTURES / "v1" / "log.jsonl")))
+    boards = [each.after.countdowns.values() for each in table.story()]
+    assert max(map(len, boards)) > 3
+    assert all(len({each.origin for each in board}) == len(board) for board in boards)
+
+
 def test_every_type_of_event_is_in_a_fixture():
     """A new type goes in a new folder's log.jsonl, beside v1."""
     records = [json.loads(line) for log in FIXTURES.glob("*/log.jsonl") for line in lines(log)]

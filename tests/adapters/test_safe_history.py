@@ -199,9 +199,16 @@ def test_a_record_that_is_amended_back_has_its_first_dice(table_after, there_and
     assert table.audit().faults == []
 
 
-def test_a_roll_that_another_record_has_taken_is_not_used_twice(table_after):
-    table = table_after("pool F 30", "note a", "roll F", "amend 3 note b", "amend 2 roll F", "amend 3 roll F")
-    assert [throws[0].nth for throws in dice(table).values()] == [1, 2]
+@pytest.mark.parametrize(("other", "numbers"), [(2, [1, 2]), (4, [2, 1])])
+def test_a_roll_that_another_record_has_taken_is_not_used_twice(table_after, other, numbers):
+    table = table_after("pool F 30", "note a", "roll F", "note b", "amend 3 note c")
+    table.do(f"amend {other} roll F", "amend 3 roll F")
+    assert [throws[0].nth for throws in dice(table).values()] == numbers
+
+
+def test_an_amendment_that_changes_only_the_order_of_the_board_changes_it(table_after):
+    table = table_after("clock A 4", "clock B 4", "edit B before=A", "note x")
+    assert [each["name"] for each in table.do("strike 3")["board"]["countdowns"]] == ["A", "B"]
 
 
 @pytest.mark.parametrize("taking_out", ["strike 1", "amend 1 countdown C 5", "amend 1 note x"])

@@ -24,6 +24,7 @@ from doomclock.domain.log.record import written
 from doomclock.domain.shared.night import EndSession, StartSession
 from doomclock.projections.boards import gm, public
 from tests.conformance.examples import KINDS, WITH_EVENTS, games_of, opening_of
+from tests.support.games import EVENING, HandClock
 from tests.support.table import Consumer, PlayedTable, plain
 
 place = st.integers(0, 200)
@@ -78,7 +79,7 @@ class Game(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.table, self.stories = PlayedTable(), [()]
+        self.table, self.stories = PlayedTable(clock=HandClock()), [()]
         self.consumers = [Consumer(public=True), Consumer(public=False)]
 
     @initialize(data=st.data(), hides=st.booleans())
@@ -95,7 +96,7 @@ class Game(RuleBasedStateMachine):
         state = self.table.run(self.table.history.state(self.table.seq))
         for line in self.words[first % len(self.words) :] + self.words:
             try:
-                play(state, parse(line).command, Context(Dice("ab", 0)), GM)
+                play(state, parse(line).command, Context(Dice("ab", 0), EVENING), GM)
             except Refused:
                 continue
             return line
@@ -165,7 +166,7 @@ class Game(RuleBasedStateMachine):
         assert [transition.record.seq for transition in story] == [seq for seq, _ in self.stories[-1]]
         for transition, (_, line) in zip(story, self.stories[-1], strict=True):
             dice, request = (
-                Context(SameDice(None, 0, {"throws": [each for _, each in throws_in(transition)]})),
+                Context(SameDice(None, 0, {"throws": [each for _, each in throws_in(transition)]}), EVENING),
                 parse(line),
             )
             fresh = fold(fresh, play(fresh, request.command, dice, GM, request.by))
@@ -218,6 +219,12 @@ SECRET_LINES = [
     *("note the duke lies", "prepare Plot clock Knife 4", "discard Plot", "cue Lights"),
     *("fudge Secret 3 every=moon hidden", "countdown Secret 4 hidden", "clock Secret 2 hidden", "advance moon"),
     *("tick Secret", "roll Secret", "stage Secret 1 Hush", "pause Secret", "hide Secret", "clear Secret"),
+    *(
+        "clock Secret 9 group=Traitors memo=Knife hidden",
+        "edit Secret group=Tonight colour=red",
+        'edit Secret before=""',
+    ),
+    *('tick Secret "The duke lies"', "edit Secret memo=Poison", "resize Secret 7"),
 ]
 
 
@@ -226,7 +233,7 @@ class Twins(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.open, self.twin = PlayedTable(), PlayedTable()
+        self.open, self.twin = PlayedTable(clock=HandClock()), PlayedTable(clock=HandClock())
         self.words = [line for lines in words_of(WITH_EVENTS) for line in lines]
         self.twins_seq, self.secrets = {0: 0}, set()
 
@@ -254,6 +261,11 @@ class Twins(RuleBasedStateMachine):
     def play_in_secret(self, lines):
         for line in lines:
             self.in_secret(line)
+
+    @rule(which=place)
+    def write_a_memo(self, which):
+        if names := list(self.open.state().countdowns):
+            self.in_secret({"do": "edit", "name": names[which % len(names)], "memo": "The duke lies"})
 
     @precondition(lambda self: self.secrets)
     @rule(which=place, to=st.sampled_from(SECRET_LINES))

@@ -6,6 +6,8 @@ import pytest
 
 from doomclock.adapters.application import idempotency, token_bucket
 from doomclock.adapters.application.service import Service
+from doomclock.adapters.application.unread import Unread
+from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.domain.kernel.principal import GM, VIEWER, Principal
 from tests.support.table import plain
@@ -54,6 +56,22 @@ def test_the_crew_moves_the_whole_table_with_advance_and_is_told_only_what_is_pu
 def test_no_answer_to_a_seat_depends_on_a_secret(table_after, principal, line):
     secrets = ("fudge Plot 9 every=moon owner=Ash hidden", "sequence Pact owner=Ash card=Oath hidden")
     assert table_after(*OPEN, *secrets).answer(line, principal) == table_after(*OPEN).answer(line, principal)
+
+
+@pytest.mark.parametrize("principal", [ASH, CREW])
+def test_a_seats_line_is_read_against_a_table_that_holds_no_secret(table_after, principal):
+    secrets = (
+        *("clock Plot 4 hidden", "clock Omen 4 veiled", 'edit Alarm memo="The duke lies"', "prepare Ambush cue Lights"),
+        {"do": "define", "tracker": {"name": "Betrayal", "meters": {"trust": {}}}},
+    )
+
+    def seen(table):
+        tables = []
+        line = Unread(None, lambda table: tables.append(table) or parse("add dice"))
+        table.run(table.service.commands.submit("main", line, principal))
+        return tables
+
+    assert seen(table_after(*OPEN, *secrets)) == seen(table_after(*OPEN))
 
 
 def test_a_seat_is_refused_in_plain_words(table_after):
