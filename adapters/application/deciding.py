@@ -4,26 +4,17 @@ from doomclock.adapters.application.pacing import Pacer
 from doomclock.domain.kernel.dice import REAL_DICE, Rolling
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import Principal
-from doomclock.domain.log import amendment
-from doomclock.domain.log.branch import Branch
 from doomclock.domain.log.decider import Decision, Loaded, RecordMetadata, next_record, require_allowed
 from doomclock.domain.log.rebase import Rebase
-from doomclock.domain.shared.corrections import Amendment
 
 
 async def decide(
     loaded: Loaded, request: Request, principal: Principal, metadata: RecordMetadata, rolling: Rolling = REAL_DICE
 ) -> Decision:
     """`next_record`, which is pure. An amendment may decide thousands of commands again first, so that is paced."""
-    if isinstance(loaded.history, Branch) and isinstance(request.command, Amendment):
+    if isinstance(rebase := loaded.history, Rebase):
         require_allowed(loaded.last.record, request, principal)
-        rebase = amendment.rebase_for(loaded.history, loaded.table, request.command, request.by, rolling)
-        loaded = Loaded(loaded.last, loaded.table, await finished(rebase))
+        pacer = Pacer()
+        for _ in rebase.steps():
+            await pacer.pause()
     return next_record(loaded, request, principal, metadata, rolling)
-
-
-async def finished(rebase: Rebase) -> Rebase:
-    pacer = Pacer()
-    for _ in rebase.steps():
-        await pacer.pause()
-    return rebase

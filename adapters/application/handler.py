@@ -117,7 +117,7 @@ class CommandHandler:
         # Load what else the command needs
         request = as_stored(read(sent, loaded.table, principal))
         check_seat(request, principal)
-        loaded = await opened.repository.with_history(loaded, request.command)
+        loaded = await opened.repository.with_history(loaded, request, self._rolling)
 
         # Decide
         metadata = RecordMetadata(id, at, self._secrets() if draws_secret(request.command) else None)

@@ -22,6 +22,11 @@ class RecentIds:
         self._log = log
         self._start_again()
 
+    def _start_again(self) -> None:
+        self._generation = self._log.generation
+        self._indexed = 0
+        self._indexes: dict[bool, OrderedDict[str, int]] = {False: OrderedDict(), True: OrderedDict()}
+
     async def find(self, id: str, principal: Principal, last: Record) -> Record | None:
         """Among the records up to `last`."""
         if self._generation != self._log.generation:
@@ -34,11 +39,6 @@ class RecentIds:
             self._indexed = last.seq
         found = self._indexes[principal.seat is not None].get(id)
         return await self._log.record(found) if found else None
-
-    def _start_again(self) -> None:
-        self._generation = self._log.generation
-        self._indexed: int = 0
-        self._indexes: dict[bool, OrderedDict[str, int]] = {False: OrderedDict(), True: OrderedDict()}
 
     async def _unindexed(self, last: Record) -> list[tuple[bool, str, int]]:
         """Newest first, and only as far back as the GM's index reaches."""

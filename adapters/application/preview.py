@@ -1,11 +1,13 @@
 """What a command would do, found by deciding it with dice that hold no secret. Nothing is appended."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypedDict
 
 from msgspec.structs import replace
 
-from doomclock.adapters.application import deciding, replying
+from doomclock.adapters.application import replying
+from doomclock.adapters.application.deciding import decide
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.repository import Repository
@@ -13,9 +15,8 @@ from doomclock.adapters.application.unread import Unread, read
 from doomclock.domain.kernel.dice import Rolling, WouldRoll
 from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.principal import GM
-from doomclock.domain.log import amendment
-from doomclock.domain.log.branch import Branch
-from doomclock.domain.log.decider import Decision, Loaded, RecordMetadata, next_record
+from doomclock.domain.log.decider import RecordMetadata
+from doomclock.domain.log.rebase import Rebase
 from doomclock.domain.log.record import Entry, Record, encode, opening, read_command
 from doomclock.domain.log.travel import Destination
 from doomclock.domain.shared.corrections import Amendment
@@ -75,17 +76,20 @@ async def preview(
     request = read(sent, loaded.table, GM)
     if dropping and isinstance(request.command, Amendment):
         request = replace(request, command=replace(request.command, drop=True))
-    loaded, last = await repository.with_history(loaded, request.command), loaded.last.record
+    loaded, last = await repository.with_history(loaded, request, _NO_SECRET), loaded.last.record
     shown = _undecided(gm.board(table, last.seq, loaded.table), last.seq + 1)
     if dropping and isinstance(destination := loaded.history, Destination):
         shown["reveals"] = [each.name for each in destination.exposed]
         loaded = replace(loaded, history=replace(destination, exposed=()))
-    try:
-        record, after = await _decide(loaded, request, at, spell, shown["dropped"])
-    except WouldRoll:
-        if isinstance(request.command, Amendment):
-            shown["text"] += " Only then is it known whether every later command is still legal."
+    decision = None
+    with suppress(WouldRoll):
+        decision = await decide(loaded, request, GM, RecordMetadata(id="", at=at), _NO_SECRET)
+    if isinstance(loaded.history, Rebase):
+        shown["dropped"] = await _dropped(loaded.history, spell)  # If it stopped at a roll, those before that.
+        shown["text"] += " Only then is it known whether every later command is still legal."
+    if not decision:
         return shown
+    record, after = decision
     transition = await history.transition_of(record, last, loaded.table, after)
     replying.require_within_limits(table, Entry(record, encode(record)), transition)
     board, events = gm.board(table, record.seq, after), gm.events(transition)
@@ -116,18 +120,12 @@ def _undecided(board: Board, seq: int) -> Preview:
     )
 
 
-async def _decide(loaded: Loaded, request: Request, at: str, spell: Spell, dropped: list[Dropping]) -> Decision:
-    """Adds to `dropped` what an amendment leaves out, even if it then stops at a roll."""
-    if isinstance(loaded.history, Branch) and isinstance(request.command, Amendment):
-        rebase = amendment.rebase_for(loaded.history, loaded.table, request.command, request.by, _NO_SECRET)
-        try:
-            loaded = replace(loaded, history=await deciding.finished(rebase))
-        finally:
-            pacer = Pacer()
-            for each in rebase.dropped:
-                dropped.append(Dropping(seq=each.seq, line=spell(read_command(each.command)), why=rebase.why[each.seq]))
-                await pacer.pause()
-    return next_record(loaded, request, GM, RecordMetadata(id="", at=at), _NO_SECRET)
+async def _dropped(rebase: Rebase, spell: Spell) -> list[Dropping]:
+    dropped, pacer = [], Pacer()
+    for each in rebase.dropped:
+        dropped.append(Dropping(seq=each.seq, line=spell(read_command(each.command)), why=rebase.why[each.seq]))
+        await pacer.pause()
+    return dropped
 
 
 async def _lost_corrections(history: History, last: Record, base: int) -> list[LostCorrection]:

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from doomclock.adapters.application import exposure
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.states import EMPTY
-from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.dice import REAL_DICE, Rolling
+from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log import amendment, travel
 from doomclock.domain.log.decider import Loaded
+from doomclock.domain.log.rebase import Rebase
 from doomclock.domain.log.record import Entry, Record, apply, encode
 from doomclock.domain.log.travel import Destination
 from doomclock.domain.shared.corrections import Amendment, Travel, Undo
@@ -18,6 +20,7 @@ class Repository:
     def __init__(self, history: History) -> None:
         self._history = history
         self._log = history.log
+        self._latest_rebase: tuple[object, int, Rebase] | None = None
 
     async def load(self, last: Entry | None, opening: Callable[[], Record]) -> Loaded:
         """The table just after `last`. A new table has no record yet, and gets its record 0 from `opening`."""
@@ -26,15 +29,12 @@ class Repository:
         first = opening()
         return Loaded(Entry(first, encode(first)), apply(EMPTY, first))
 
-    async def with_history(self, loaded: Loaded, command: Command) -> Loaded:
+    async def with_history(self, loaded: Loaded, request: Request, rolling: Rolling = REAL_DICE) -> Loaded:
         """Adds the part of the past that an undo, a redo, a rewind or an amendment is about."""
-        last = loaded.last.record
-        if isinstance(command, Travel):
+        if isinstance(command := request.command, Travel):
             return Loaded(loaded.last, loaded.table, await self._destination(loaded, command))
         if isinstance(command, Amendment):
-            amendment.require_in_reach(last, command)
-            amendment.require_amendable(await self._log.record(command.seq))
-            return Loaded(loaded.last, loaded.table, await self._history.states.branch(last.tip, command.seq))
+            return Loaded(loaded.last, loaded.table, await self._rebase(loaded, command, request.by, rolling))
         return loaded
 
     async def append(self, loaded: Loaded, entry: Entry, after: TableState) -> None:
@@ -48,6 +48,19 @@ class Repository:
         if generation == log.generation:
             log.cache(entry)
             await self._history.states.save(entry, after)
+
+    async def _rebase(self, loaded: Loaded, command: Amendment, by: str | None, rolling: Rolling) -> Rebase:
+        """One that has lost a race carries on from where it was, or a long one would never land on a busy table."""
+        last, asked = loaded.last.record, (command, by, self._log.generation)
+        amendment.require_in_reach(last, command)
+        amendment.require_amendable(await self._log.record(command.seq))
+        earlier, seq, rebase = self._latest_rebase or (None, 0, None)
+        since = [each async for each in self._log.backward(seq + 1, last.seq)] if earlier == asked else None
+        if not (rebase and since and rebase.catch_up(since[::-1], loaded.table)):
+            branch = await self._history.states.branch(last.tip, command.seq)
+            rebase = amendment.rebase_for(branch, loaded.table, command, by, rolling)
+        self._latest_rebase = asked, last.seq, rebase
+        return rebase
 
     async def _destination(self, loaded: Loaded, command: Travel) -> Destination:
         last = loaded.last.record

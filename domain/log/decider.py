@@ -14,7 +14,6 @@ from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log import amendment, clock, travel
-from doomclock.domain.log.branch import Branch
 from doomclock.domain.log.play import play
 from doomclock.domain.log.rebase import Rebase
 from doomclock.domain.log.record import CLOCK, FORMAT, REVISED, RULES_VERSION, Entry, Record, Revision, encode
@@ -27,12 +26,12 @@ from doomclock.domain.shared.night import StartSession
 class Loaded(Struct, frozen=True):
     """The last record and the table after it. Only a command about the past needs some `history` too.
 
-    An amendment's `Branch` is made into a finished `Rebase` before `next_record` is given it.
+    An amendment's `Rebase` must have taken all of its `steps` before `next_record` is given it.
     """
 
     last: Entry
     table: TableState
-    history: Destination | Branch | Rebase | None = None
+    history: Destination | Rebase | None = None
 
 
 class RecordMetadata(Struct, frozen=True):

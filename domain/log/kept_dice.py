@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from doomclock.domain.aggregate.table import evolve
 from doomclock.domain.kernel.countdown import Cleared, CountdownEvent, Renamed, Started
 from doomclock.domain.kernel.dice import AT_THE_START, Dice, Rolling, Throw
-from doomclock.domain.kernel.messages import Event
+from doomclock.domain.kernel.messages import Event, Events
 from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.domain.log.branch import Branch, RecordInForce
 from doomclock.domain.log.record import Record
@@ -79,7 +79,9 @@ def _throws(table: TableState, record: Record) -> Iterator[tuple[str, int, Throw
 def _former_rolls(command: RecordInForce) -> set[tuple[str, int]]:
     """The name and the `nth` of every roll that the service has made in any version of a record."""
     revised = (event for revision in command.revisions for event in revision.events if isinstance(event, Event))
-    casts = (
-        (each.name, each.cast()) for each in (*command.stored.events, *revised) if isinstance(each, CountdownEvent)
-    )
+    return numbered_rolls((*command.stored.events, *revised))
+
+
+def numbered_rolls(events: Events) -> set[tuple[str, int]]:
+    casts = ((each.name, each.cast()) for each in events if isinstance(each, CountdownEvent))
     return {(name, cast.throw.nth) for name, cast in casts if cast and cast.throw.nth}

@@ -1,6 +1,6 @@
 """Rebasing: a branch is played twice, a record at a time, as it stands (`old`) and as it is amended (`new`)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import dropwhile
 
@@ -27,13 +27,13 @@ from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.branch import Branch, RecordInForce
-from doomclock.domain.log.kept_dice import KeptDice
+from doomclock.domain.log.kept_dice import KeptDice, numbered_rolls
 from doomclock.domain.log.kept_secrets import KeptSecrets
 from doomclock.domain.log.origins import counterparts
 from doomclock.domain.log.play import play
 from doomclock.domain.log.record import Record, Revision, apply, command_of, read_command, written
 from doomclock.domain.secrecy import audience
-from doomclock.domain.shared.corrections import Dropped
+from doomclock.domain.shared.corrections import Correction, Dropped
 
 _CHANGES_WHO_IS_WHO = (Started, Renamed, Cleared, VisibilityChanged, Edited)
 
@@ -62,7 +62,8 @@ class Rebase:
         self.dropped: list[Dropped] = []
         self.why: dict[int, str] = {}
         self.heard_until: int | None = None
-        self._branch, self._present, self._by, self._drop = branch, present, by, drop
+        self._to_do, self._present, self._by, self._drop = branch.commands, present, by, drop
+        self._finished = self._has_rolled = False
         self._dice = KeptDice(rolling)
         self._secrets = KeptSecrets(branch.table)
         self._counterparts = {name: name for name in branch.table.countdowns}
@@ -70,16 +71,28 @@ class Rebase:
 
     def steps(self) -> Iterator[None]:
         """Does the work, and yields after each record so that the caller can do something else meanwhile."""
-        yield from self._dice.survey(self._branch)
-        first, *later = self._branch.commands
-        self._replace(first)
-        for command in later:
-            yield
-            if self._has_converged():  # The same commands on the same table would give the same events.
+        yield from self._dice.survey(Branch(self.old, self._to_do))
+        for command in self._to_do:
+            if command.mended is self.target:
+                self._replace(command)
+            elif self._has_converged():  # The same commands on the same table would give the same events.
                 self.old = self.new = self._present
                 break
-            self._decide_again(command)
+            else:
+                self._decide_again(command)
+            yield
         self._secrets.require_none_shown_at_the_end()
+        self._to_do, self._finished = (), True
+
+    def catch_up(self, records: Sequence[Record], present: TableState) -> bool:
+        """Add to the work the records that were appended meanwhile. False if they could change what is done already."""
+        events = [event for record in records for event in record.events]
+        if not self._finished or any(isinstance(event, Correction | Started | Renamed | Cleared) for event in events):
+            return False
+        if self._has_rolled and any(event.cast() for event in events):  # They may have taken that roll's number.
+            return False
+        self._to_do, self._present, self._finished = [RecordInForce(each, each) for each in records], present, False
+        return True
 
     def _has_converged(self) -> bool:
         return self.old == self.new and list(self.old.countdowns) == list(self.new.countdowns)
@@ -141,6 +154,9 @@ class Rebase:
     def _step(self, record: Record, events: Events, by: str | None) -> None:
         """Move both tables past a record, whose `events` and `by` are those of the new story."""
         old, new = self.old, self.new
+        if events is not record.events and not self._has_rolled:
+            made = {(self._counterparts.get(name), nth) for name, nth in numbered_rolls(record.events)}
+            self._has_rolled = not numbered_rolls(events) <= made
         if self.heard_until is None:
             aired = list(audience.disclosures(old, record.events, record.by))
             if aired != list(audience.disclosures(new, events, by)):

@@ -67,7 +67,7 @@ class Chain:
         if first and (record.seq, record.prev) != (0, NO_RECORD):
             message = f"The log begins at {self.last}, which does not open a table: its start is missing or changed."
             return Fault(record.seq, "chain", message, line=line)
-        return previous and self._link(previous, self.last)
+        return self._link(previous, self.last) if previous else None
 
     def close(self) -> list[Fault]:
         """What only the end of the log can show."""

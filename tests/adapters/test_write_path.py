@@ -8,6 +8,7 @@ import pytest
 from doomclock import Refused
 from doomclock.adapters.application import pacing
 from doomclock.adapters.application.service import Service
+from doomclock.adapters.application.states import States
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.domain.kernel.messages import Request
@@ -150,6 +151,34 @@ def test_a_long_command_lets_other_tables_play_and_outlasts_the_timeout(long_log
         return long.result().get("error", {}).get("code"), others > 150, time.now / 2 > 1
 
     assert asyncio.run(race()) == ("conflict" if line == "rewind 3" else None, True, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "meanwhile", "starts_again"),
+    [
+        ("amend 3 clock Alarm 9", "tick Alarm", False),
+        ("amend 3 clock Alarm 9", "advance", False),
+        ("amend 1 note b", "advance", False),
+        ("amend 4 roll Rot", "tick Alarm", False),
+        ("amend 4 roll Rot", "advance", True),
+        ("amend 3 clock Alarm 9", "undo", True),
+    ],
+)
+def test_an_amendment_that_loses_a_race_carries_on_if_it_safely_can(
+    table_after, monkeypatch, line, meanwhile, starts_again
+):
+    table = table_after("note a", "fudge Rot 99", "clock Alarm 4", "note c", "advance", "tick Alarm")
+    append, branch, rivals, starts = table.store.append, States.branch, [meanwhile] * 2, []
+
+    async def after_a_rival(*arguments, **options):
+        if b"amended" in arguments[2][-1] and rivals:
+            await reply_to(Service(table.store), "main", rivals.pop(), GM)
+        await append(*arguments, **options)
+
+    monkeypatch.setattr(table.store, "append", after_a_rival)
+    monkeypatch.setattr(States, "branch", lambda *arguments: starts.append(1) or branch(*arguments))
+    assert (table.do(line)["seq"], len(starts)) == (9, 3 if starts_again else 1)
+    assert (table.board(cold=True), table.audit().faults) == (table.board(), [])
 
 
 def test_an_amendment_stops_once_the_two_stories_agree(long_log, monkeypatch):

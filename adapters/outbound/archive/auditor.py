@@ -155,7 +155,7 @@ class Audit:
             if isinstance(command, Restore):
                 due = restored_record(loaded.last, record.id, record.at)
             else:
-                loaded = await self._repository.with_history(loaded, command)
+                loaded = await self._repository.with_history(loaded, request)
                 due, _ = await decide(loaded, request, record.principal, metadata)
         except Refused as refusal:
             if refusal.code == "unavailable":  # The disk's fault, or damage.
