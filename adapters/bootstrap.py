@@ -26,37 +26,17 @@ from doomclock.adapters.inbound.http import server
 from doomclock.adapters.inbound.http.access import Site
 from doomclock.adapters.inbound.http.audience import Audience
 from doomclock.adapters.inbound.http.credentials import Credentials
-from doomclock.adapters.inbound.nats import link, local_server
+from doomclock.adapters.inbound.nats import link
+from doomclock.adapters.inbound.serve_options import USUAL_PORT, ServeOptions
 from doomclock.adapters.outbound.files import discovery
 from doomclock.adapters.outbound.files.gm_token import gm_token
-from doomclock.adapters.outbound.files.location import Location, NatsAccess
+from doomclock.adapters.outbound.files.location import NatsAccess
 from doomclock.adapters.outbound.nats_client.connection import shown
 from doomclock.adapters.outbound.obs.link import Link
 from doomclock.adapters.outbound.text_files import TextFiles
 from doomclock.domain.kernel.refusal import Refused
 
 log = logging.getLogger("doomclock.serve")
-USUAL_PORT = 3666  # DOOM, on a telephone's keys.
-
-
-@dataclass(frozen=True)
-class ServeOptions:
-    """`table` is the one whose text files are written. With no `port`, the usual one or else any."""
-
-    table: str = "main"
-    host: str = sockets.LOOPBACK
-    port: int | None = None
-    nats: str | None = None
-    nats_port: int = local_server.USUAL_PORT
-    access: NatsAccess = field(default_factory=NatsAccess)
-    text_dir: Path | None = None
-    obs: str | None = None
-    share_url: str | None = None
-    allow_hosts: tuple[str, ...] = ()
-    allow_origins: tuple[str, ...] = ()
-    store_name: str = ""
-    location: Location | None = None  # Of the store, if another process can open it.
-    only_table: str | None = None  # For a scratch store, which may share its NATS server with a real service.
 
 
 @dataclass
@@ -105,26 +85,26 @@ class Hosted:
 
 
 @contextlib.asynccontextmanager
-async def host(store: Store, settings: ServeOptions, clock: Callable[[], datetime] = now) -> AsyncIterator[Hosted]:
+async def host(store: Store, options: ServeOptions, clock: Callable[[], datetime] = now) -> AsyncIterator[Hosted]:
     """Everything stops in the reverse order of its start: requests first, then the feeds, then NATS."""
-    hosted = Hosted(Service(store, timeout=TIMEOUT, clock=clock), gm_token(throwaway=settings.only_table is not None))
+    hosted = Hosted(Service(store, timeout=TIMEOUT, clock=clock), gm_token(throwaway=options.only_table is not None))
     async with AsyncExitStack() as stack:
-        listener = stack.enter_context(await _listen(hosted, settings))
-        share_address = await _share_address(hosted, settings)
+        listener = stack.enter_context(await _listen(hosted, options))
+        share_address = await _share_address(hosted, options)
         hosted.start(stack, hosted.deadlines.beat())
         broadcast = Broadcast(hosted.service)
         audience = Audience(broadcast)
         hosted.start(stack, audience.check_access())
-        identity = None if settings.only_table else f"{settings.store_name} {hosted.http}"
-        obs = Link(hosted.service, settings.obs, identity)
+        identity = None if options.only_table else f"{options.store_name} {hosted.http}"
+        obs = Link(hosted.service, options.obs, identity)
         hosted.start(stack, obs.run())
         broadcast.listeners.append(obs.air)
         hosted.start(stack, await broadcast.start())
-        if settings.text_dir:
-            await _write_text_files(stack, broadcast, settings.table, settings.text_dir)
+        if options.text_dir:
+            await _write_text_files(stack, broadcast, options.table, options.text_dir)
         if clock is now:  # A replay shows the endings that its log has, and makes none.
             hosted.start(stack, Scheduler(hosted.service).run())
-        await _join_nats(stack, hosted, broadcast, settings)
+        await _join_nats(stack, hosted, broadcast, options)
 
         credentials = Credentials(store, hosted.token)
         site = Site(
@@ -135,21 +115,21 @@ async def host(store: Store, settings: ServeOptions, clock: Callable[[], datetim
             hosted.health,
             hosted.http,
             obs,
-            settings.location,
+            options.location,
         )
         machine = socket.gethostname()
         on_the_network = (machine, f"{machine}.local") if share_address.own != hosted.http else ()
-        names = (settings.host, *settings.allow_hosts, *on_the_network)
-        app = server.application(site, audience, names, settings.allow_origins)
+        names = (options.host, *options.allow_hosts, *on_the_network)
+        app = server.application(site, audience, names, options.allow_origins)
         await stack.enter_async_context(server.serving(app, listener, credentials))
 
         card = discovery.Card(
             http=hosted.http,
-            share=settings.share_url or share_address.own,
-            nats=settings.nats or hosted.nats,
-            own_nats=not settings.nats,
-            store=settings.store_name,
-            token=hosted.token if settings.only_table else None,
+            share=options.share_url or share_address.own,
+            nats=options.nats or hosted.nats,
+            own_nats=not options.nats,
+            store=options.store_name,
+            token=hosted.token if options.only_table else None,
         )
         stack.enter_context(discovery.advertised(card))
         log.info("serving", extra={"http": hosted.http, "nats": hosted.nats})
@@ -157,28 +137,28 @@ async def host(store: Store, settings: ServeOptions, clock: Callable[[], datetim
         yield hosted
 
 
-async def _listen(hosted: Hosted, settings: ServeOptions) -> socket.socket:
-    port = USUAL_PORT if settings.port is None else settings.port
-    if port and not await sockets.becomes_free(port, settings.host) and settings.port is None:
+async def _listen(hosted: Hosted, options: ServeOptions) -> socket.socket:
+    port = USUAL_PORT if options.port is None else options.port
+    if port and not await sockets.becomes_free(port, options.host) and options.port is None:
         hosted.notices.append(f"Port {port} is taken, so these links have another. Is doomclock already running?")
         port = 0
-    listener = sockets.listen(settings.host, port)
-    everywhere = settings.host in ("0.0.0.0", "::")
+    listener = sockets.listen(options.host, port)
+    everywhere = options.host in ("0.0.0.0", "::")
 
     def url(host: str) -> str:
         return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
 
-    hosted.http = url(sockets.LOOPBACK if settings.host == "0.0.0.0" else "::1" if everywhere else settings.host)
+    hosted.http = url(sockets.LOOPBACK if options.host == "0.0.0.0" else "::1" if everywhere else options.host)
     hosted.share = url(sockets.address_on_the_network()) if everywhere else hosted.http
     return listener
 
 
-async def _share_address(hosted: Hosted, settings: ServeOptions) -> ShareAddress:
+async def _share_address(hosted: Hosted, options: ServeOptions) -> ShareAddress:
     """One that is given at the start replaces one that was set in the console."""
-    share_address = ShareAddress(hosted.service.store, hosted.share, settings.share_url)
+    share_address = ShareAddress(hosted.service.store, hosted.share, options.share_url)
     await share_address.refresh()
-    if settings.share_url and share_address.chosen != settings.share_url:
-        await share_address.set(settings.share_url)
+    if options.share_url and share_address.chosen != options.share_url:
+        await share_address.set(options.share_url)
     hosted.share = share_address.current
     return share_address
 
@@ -189,9 +169,9 @@ async def _write_text_files(stack: AsyncExitStack, broadcast: Broadcast, table: 
     files.air(await broadcast.service.queries.on_air(table))
 
 
-async def _join_nats(stack: AsyncExitStack, hosted: Hosted, broadcast: Broadcast, settings: ServeOptions) -> None:
-    found = link.server(settings.nats, settings.nats_port, hosted.token, hosted.notices.append)
+async def _join_nats(stack: AsyncExitStack, hosted: Hosted, broadcast: Broadcast, options: ServeOptions) -> None:
+    found = link.server(options.nats, options.nats_port, hosted.token, hosted.notices.append)
     if url := await stack.enter_async_context(found):
-        access = settings.access if settings.nats else NatsAccess()
-        joined = link.joined(url, access, broadcast, hosted.deadlines, hosted.start, settings.only_table)
+        access = options.access if options.nats else NatsAccess()
+        joined = link.joined(url, access, broadcast, hosted.deadlines, hosted.start, options.only_table)
         hosted.client, hosted.nats = await stack.enter_async_context(joined), shown(url)

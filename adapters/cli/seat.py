@@ -8,11 +8,12 @@ import segno
 from doomclock.adapters.application.seats import ROLES, Seat, SeatRole, Seats, seat_link
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.share_address import ShareAddress
-from doomclock.adapters.bootstrap import USUAL_PORT
+from doomclock.adapters.cli.hosting import checked_address
 from doomclock.adapters.cli.options import Common, subcommand
-from doomclock.adapters.cli.serve import checked_address, store_name
+from doomclock.adapters.cli.serve import store_name
 from doomclock.adapters.cli.terminal import print_json, safe, say
 from doomclock.adapters.inbound.seating import give_seat
+from doomclock.adapters.inbound.serve_options import USUAL_PORT
 from doomclock.adapters.outbound.files import discovery
 
 
