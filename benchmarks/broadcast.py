@@ -7,7 +7,9 @@ import uvloop
 from starlette.types import Receive, Scope, Send
 
 from doomclock.adapters.inbound import sockets
+from doomclock.adapters.inbound.http.credentials import Credentials
 from doomclock.adapters.inbound.http.server import serving
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 
 viewers: list[Send] = []
 
@@ -28,7 +30,7 @@ async def broadcast(scope: Scope, receive: Receive, send: Send) -> None:
 
 async def main() -> None:
     with sockets.listen(sockets.LOOPBACK, 0) as listener:
-        async with serving(broadcast, listener):
+        async with serving(broadcast, listener, Credentials(MemoryStore(), "unused")):
             print(listener.getsockname()[1], flush=True)
             await asyncio.to_thread(sys.stdin.read)
 

@@ -34,7 +34,8 @@ def write_log(path: Path, records: int) -> None:
             service, seq = seeded_service(store), 0
             lines = (line for line in random_lines(0, 10 * records) if not line.startswith("rewind"))
             while seq < records:
-                reply = await reply_to(service, "main", f"rewind {seq - 200}" if seq % 1000 == 999 else next(lines), GM)
+                line = f"rewind {seq - 200} reveal" if seq % 1000 == 999 else next(lines)
+                reply = await reply_to(service, "main", line, GM)
                 seq = reply.get("seq", seq)
             with path.open("wb") as log:
                 log.writelines(line + b"\n" for line in store.lines("main", 0))

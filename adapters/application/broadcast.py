@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from math import ceil
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from doomclock.adapters.application import settings, subscription
 from doomclock.adapters.application.airing import Airing
 from doomclock.adapters.application.feed import Feed
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.settings import MAX_GRACE, Settings
 from doomclock.adapters.application.subscription import Change, Removal
@@ -23,6 +25,15 @@ SETTINGS_CHECKED_EVERY = 0.5  # Seconds.
 Listener = Callable[[Airing], None]
 
 
+@dataclass
+class _Watched:
+    """A feed that has listeners of its own."""
+
+    feed: Feed
+    listeners: list[Listener] = field(default_factory=list)
+    latest: Airing | None = None
+
+
 class Broadcast:
     """`listeners` get every table's public feed, and `at_the_table` get each change with no delay."""
 
@@ -32,7 +43,7 @@ class Broadcast:
         self.at_the_table: list[Callable[[Change | Removal], None]] = []
         self.resumed_at: dict[str, int] = {}  # The last record from before the start, of each table with a grace.
         self._feeds: dict[str, dict[int, Feed]] = {}
-        self._watchers: dict[tuple[str, int], list[Listener]] = {}
+        self._watched: dict[tuple[str, int], _Watched] = {}
         self._played: set[str] = set()
 
     async def start(self) -> Coroutine[Any, Any, None]:
@@ -56,16 +67,16 @@ class Broadcast:
     @contextlib.contextmanager
     def watching(self, table: str, listener: Listener, at_least: int = 0) -> Iterator[Feed]:
         key, is_new = (table, at_least), at_least not in self._feeds.get(table, ())
-        self._watchers.setdefault(key, []).append(listener)
         feed = self._feed(table, at_least)
+        (watched := self._watched.setdefault(key, _Watched(feed))).listeners.append(listener)
         if is_new and at_least:
             feed.resume()
         try:
             yield feed
         finally:
-            self._watchers[key].remove(listener)
-            if not self._watchers[key]:
-                del self._watchers[key]
+            watched.listeners.remove(listener)
+            if not watched.listeners:
+                del self._watched[key]
                 if at_least or table not in self._played:
                     self._drop(table, at_least)
 
@@ -103,19 +114,23 @@ class Broadcast:
                     feed.restart()
 
     async def _check_settings(self) -> None:
-        """A new grace changes the time that is on air, which a listener needs for its timers."""
+        """A new grace changes the time that is on air, which matters between records only while a timer runs."""
         while True:
             await asyncio.sleep(SETTINGS_CHECKED_EVERY)
-            for table in {table for table, _ in self._watchers}:
+            pacer = Pacer()
+            for (table, _), watched in list(self._watched.items()):
                 with contextlib.suppress(Refused):
-                    await self._retime(table)
+                    await self._retime(table, watched)
+                await pacer.pause()
 
-    async def _retime(self, table: str) -> None:
-        found = await settings.load(self.service.store, table)
-        for feed in list(self._feeds.get(table, {}).values()):
-            if found.changed != feed.hold.settings.changed:
-                airing = await self.service.queries.on_air(table, feed.hold.at_least)
-                feed.retime(found, resend=has_running_timer(airing.board))
+    async def _retime(self, table: str, watched: _Watched) -> None:
+        if not watched.latest:
+            present = await self.service.queries.on_air(table, watched.feed.hold.at_least)
+            watched.latest = watched.latest or present
+        if has_running_timer(watched.latest.board):
+            found = await settings.load(self.service.store, table)
+            if found.changed != watched.feed.hold.settings.changed and watched.listeners:
+                watched.feed.retime(found)
 
     async def _settings(self, table: str) -> Settings:
         """While they cannot be read the feed is held, and it finds out for itself when they can."""
@@ -136,5 +151,7 @@ class Broadcast:
             del self._feeds[table]
 
     def _air(self, at_least: int, airing: Airing) -> None:
-        for listener in (*self._watchers.get((airing.table, at_least), ()), *(() if at_least else self.listeners)):
+        if watched := self._watched.get((airing.table, at_least)):
+            watched.latest = airing
+        for listener in (*(watched.listeners if watched else ()), *(() if at_least else self.listeners)):
             listener(airing)

@@ -60,10 +60,10 @@ class Feed:
         """Take up the records that are waiting already."""
         self._wake(resend=False)
 
-    def retime(self, settings: Settings, *, resend: bool) -> None:
-        """Take up a new grace. With `resend`, listeners get the board again, and so the time that is on air."""
+    def retime(self, settings: Settings) -> None:
+        """Take up a new grace, and send the board again so that listeners learn the time that is on air."""
         self.hold = Hold(settings, self.hold.at_least)
-        self._wake(resend=resend)
+        self._wake(resend=True)
 
     def restart(self) -> None:
         """Drop what is known of the log, which has been replaced."""

@@ -7,6 +7,7 @@ import msgspec
 from doomclock.adapters.contracts.json_schema import Schema
 from doomclock.adapters.inbound.nats import subjects
 from doomclock.adapters.inbound.nats.responder import EventsRequest, LogRequest
+from doomclock.adapters.inbound.nats.time_header import NOW
 
 _TABLE, _TYPE = "{table}", "{type}"
 _PARAMETERS = {"table": "1 to 64 of a-z, 0-9, - and _.", "type": "The event's `type`."}
@@ -14,7 +15,11 @@ _PARAMETERS = {"table": "1 to 64 of a-z, 0-9, - and _.", "type": "The event's `t
 _SENT = {
     "gmBoard": (subjects.board("gm", _TABLE), "board", "The GM's board after each change."),
     "gmEvent": (subjects.event("gm", _TABLE, _TYPE), "event", "Each event, with its sentence."),
-    "publicBoard": (subjects.board("public", _TABLE), "public-board", "The public board after each public change."),
+    "publicBoard": (
+        subjects.board("public", _TABLE),
+        "public-board",
+        "The public board after each public change, once the table's grace is over.",
+    ),
     "publicEvent": (subjects.event("public", _TABLE, _TYPE), "public-event", "Each public event, with its sentence."),
     "log": (f"doomclock.log.{_TABLE}", "record", "The records, where JetStream is the store."),
 }
@@ -71,5 +76,11 @@ def _channel(address: str | None, messages: tuple[str, ...]) -> Schema:
     parameters = {
         name: {"description": about} for name, about in _PARAMETERS.items() if f"{{{name}}}" in (address or "")
     }
-    carried = {name: _OWN_MESSAGES.get(name, {"payload": {"$ref": f"./{name}.json"}}) for name in messages}
+    carried = {name: _OWN_MESSAGES.get(name) or _message(name) for name in messages}
     return {"address": address, "messages": carried, **({"parameters": parameters} if parameters else {})}
+
+
+def _message(schema: str) -> Schema:
+    now = {"type": "string", "format": "date-time", "description": "The time to read a running timer by."}
+    headers = {"headers": {"type": "object", "properties": {NOW: now}}} if schema.endswith("board") else {}
+    return {"payload": {"$ref": f"./{schema}.json"}, **headers}

@@ -46,9 +46,10 @@ def _show(countdown: Countdown) -> Shown:
 def renamed(table: TableState) -> dict[str, str]:
     """The present name for each earlier one that the audience knew, unless another countdown in view has taken it."""
     visible = [each for each in table.countdowns.values() if each.visibility != "hidden"]
-    former = {was: each.name for each in visible for was in each.former_names}
-    taken = {name_key(each.name) for each in visible} if former else ()
-    return {was: name for was, name in former.items() if name_key(was) not in taken}
+    if not any(each.former_names for each in visible):
+        return {}
+    taken = {name_key(each.name) for each in visible}
+    return {was: each.name for each in visible for was in each.former_names if name_key(was) not in taken}
 
 
 def events(transition: Transition) -> list[EventJson]:

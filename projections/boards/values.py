@@ -19,7 +19,9 @@ _SHORTEST_WAIT = 0.1  # Between two redraws, however many timers there are.
 def values_of(board: Board, now: datetime, renamed: Mapping[str, str]) -> Values:
     """A countdown that is called Doom has `doom.ticks` and the like, but `doom` alone is the pool's."""
     found = countdown_values(board, now, renamed)
-    return pool_values(board) | {key: value for key, value in found.items() if key not in POOLS}
+    for pool in POOLS:
+        found.pop(pool, None)
+    return pool_values(board) | found
 
 
 def pool_values(board: Board) -> Values:

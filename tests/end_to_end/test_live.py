@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from datetime import UTC, datetime
 
 import nats
 import pytest
@@ -86,6 +87,25 @@ def test_a_link_asks_for_a_grace_of_its_own_and_no_token_makes_it_the_gms(servic
             with pytest.raises(ConnectionClosed, match="from 0 to 600"):
                 await frame(typo)
 
+    asyncio.run(watch())
+
+
+def test_a_timer_comes_with_the_time_that_is_on_air(service):
+    def lag(now):
+        return (datetime.now(UTC) - datetime.fromisoformat(now)).total_seconds()
+
+    async def watch():
+        async with await nats.connect(service.nats) as client, socket(service, "timer", "?grace=300") as late:
+            assert 300 <= lag((await frame(late))["now"]) < 360
+            assert 0 <= lag((await client.request("doomclock.get.public.timer")).headers["Doomclock-Now"]) < 60
+        async with socket(service, "timer") as overlay:
+            await frame(overlay)
+            change(service, "timer", grace=600)
+            changed = datetime.now(UTC)
+            resent = await frame(overlay)
+            assert (resent["events"], datetime.fromisoformat(resent["now"]) <= changed) == ([], True)
+
+    service.do("timer Fuse 1h", table="timer")
     asyncio.run(watch())
 
 
