@@ -69,7 +69,7 @@ def test_a_second_gm_has_the_console_of_one_table_and_spoils_no_other_token(game
     expect(page.get_by_role("alert")).to_contain_text("A seat opens only its one table")
     key(page, "Seats").click()
     expect(page.locator("#seats li")).to_have_text(["BrinGM"])
-    expect(page.locator("#seats form")).to_be_hidden()
+    expect(page.get_by_label("Whose seat")).to_be_hidden()
 
     revoke(game, "Brin")
     expect(page.get_by_text("It may have been revoked")).to_be_visible()

@@ -6,7 +6,7 @@ import { settle } from "../shared/intent.js";
 import { refresher } from "../shared/refresh.js";
 import { beside } from "../shared/refusal.js";
 
-const rehearse = (api, command) => api.get("rehearsal", { line: JSON.stringify(command) });
+const rehearse = (api, command) => api.getSlowly("rehearsal", { line: JSON.stringify(command) });
 
 /**
  * Resolves once the review is open, to a function that brings it up to date, or to null if the amendment is refused,
