@@ -26,7 +26,7 @@ class SqliteStore:
         self._database = database
         self._db = database.connection
         self._commits = GroupCommit(database)
-        self._followers: set[asyncio.Event] = set()
+        self._followers: list[asyncio.Event] = []
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -92,7 +92,7 @@ class SqliteStore:
     async def _records_after(self, position: int) -> AsyncIterator[tuple[str, bytes]]:
         """This connection's appends wake the follower at once; anything else is found by the next poll."""
         woken = asyncio.Event()
-        self._followers.add(woken)
+        self._followers.append(woken)
         try:
             while True:
                 woken.clear()
@@ -107,7 +107,7 @@ class SqliteStore:
                 await woken.wait()
                 poll.cancel()
         finally:
-            self._followers.discard(woken)
+            self._followers.remove(woken)
 
     def _news(self, position: int) -> tuple[int, list[tuple[str, bytes]]]:
         """Some of what follows a position, and the position that it reaches."""
