@@ -30,6 +30,7 @@ from doomclock.adapters.inbound.http import (
     presses,
     renders,
     seats,
+    tables,
     trackers,
 )
 from doomclock.adapters.inbound.http.access import Site
@@ -42,7 +43,7 @@ from doomclock.adapters.inbound.http.viewer import MAX_FRAME_BYTES
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.projections.boards import replies
 
-_MODULES = (api, seats, presses, console, crew, odds, obs, downloads, renders, trackers, loader, pages)
+_MODULES = (api, seats, presses, console, crew, odds, obs, downloads, renders, tables, trackers, loader, pages)
 ROUTES = [route for module in _MODULES for route in module.ROUTES]
 
 
