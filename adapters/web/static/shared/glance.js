@@ -29,7 +29,7 @@ export function glance(strip) {
   return (latest) => {
     panels = [...grouped(latest.filter(({ status }) => status)).flatMap(([, members]) => members), ...latest.filter(({ status }) => !status)];
     all.hidden = panels.length <= IN_SIGHT;
-    all.replaceChildren(el("small", {}, "All"), el("b", {}, String(panels.length)));
+    all.replaceChildren(el("small", {}, "Go to"), el("b", {}, String(panels.length)));
     showChips(panels);
   };
 }
