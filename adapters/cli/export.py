@@ -1,6 +1,7 @@
 """`doomclock export`: the log itself, a recap of it, the files for a video, or a table's preparation."""
 
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
@@ -13,12 +14,14 @@ from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.rescue import rescue
 from doomclock.adapters.cli.terminal import print_json, safe, say
 from doomclock.adapters.cli.video_options import recordings_for, video_options
+from doomclock.adapters.inbound.language.spelling import spell
 from doomclock.adapters.outbound.archive.span import Wanted
-from doomclock.adapters.outbound.exports.formats import FORMATS, Export, write_log, write_recap
+from doomclock.adapters.outbound.exports.formats import FORMATS, Export, write_log, write_prep, write_recap
 from doomclock.adapters.outbound.exports.timing import Timing
 from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import listed
+from doomclock.projections.audit.chain import time_of
 
 # A text file could be several things, so its suffix chooses none.
 _BY_SUFFIX = {each.suffix: name for name, each in FORMATS.items() if name != "chapters"}
@@ -98,5 +101,8 @@ async def _write(common: Common, file: logs.File | None, wanted: Export, out: IO
         if wanted.is_the_log:
             await write_log(history.log.store, common.table, out, bar)
             return []
+        if wanted.format == "prep":  # A file's timers stand as they did at its last record.
+            now = time_of(await history.log.record(history.log.seq)) if file else datetime.now(UTC)
+            return await write_prep(history, now, spell, out)
         recordings = await recordings_for(common, bool(file), wanted.timing)
         return (await write_recap(wanted, history, out, bar, recordings)).warnings

@@ -1,4 +1,4 @@
-"""`doomclock board`, `log` and `tables`: looking changes nothing."""
+"""`doomclock board` and `doomclock log`: a table as it stands, and how it came to."""
 
 from collections import deque
 from datetime import datetime
@@ -12,6 +12,7 @@ from doomclock.adapters.application.history import History
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
 from doomclock.domain.kernel.values import listed
+from doomclock.projections.audit.chain import time_of
 from doomclock.projections.boards import gm, public
 from doomclock.projections.presentation.phrases import count
 from doomclock.projections.transition import Transition
@@ -27,7 +28,8 @@ async def board(common: Common, at: int | None, in_public: bool) -> None:
     """Draw the dice and pools."""
     async with common.service() as service:
         shown = await service.queries.board(common.table, at=at, in_public=in_public)
-    print_json(shown) if common.as_json else say(draw(shown))
+        then = time_of(await (await service.queries.history(common.table)).log.record(at)) if at else None
+    print_json(shown) if common.as_json else say(draw(shown, then))
 
 
 @click.command()
@@ -99,23 +101,3 @@ def _local(at: str) -> str:
         return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M:%S}"
     except ValueError:
         return safe(at)
-
-
-@click.command()
-@subcommand
-async def tables(common: Common) -> None:
-    """List the tables in the store."""
-    found = []
-    async with common.service() as service:
-        for name in await service.store.tables():
-            history = await History.of(service.store, name)
-            if latest := history.log.latest:
-                found.append({"table": name, "seq": latest.record.seq, "at": latest.record.at, "head": latest.hash})
-    if common.as_json:
-        return print_json(found)
-    width = max((len(str(each["table"])) for each in found), default=0)
-    rows = [
-        f"{style(str(t['table']).ljust(width), bold=True)}  {t['seq']:>7,} records, the last at {_local(str(t['at']))}"
-        for t in found
-    ]
-    return say("\n".join(rows) or "No table has been played yet. Start one with: doomclock do scene Bridge d6")

@@ -1,9 +1,9 @@
 """`doomclock replay`: a night again, in the terminal or on the overlay."""
 
 import asyncio
-import dataclasses
 import math
 import sys
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 import click
@@ -11,16 +11,16 @@ import click
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.retraction import retraction_point
 from doomclock.adapters.application.subscription import Change
-from doomclock.adapters.bootstrap import ServeOptions, host
 from doomclock.adapters.cli import logs
+from doomclock.adapters.cli.hosting import hosting_options
 from doomclock.adapters.cli.options import Common
 from doomclock.adapters.cli.progress import Bar
 from doomclock.adapters.cli.replay_screen import Keys, Screen
-from doomclock.adapters.cli.serve import announce, hosting_options
 from doomclock.adapters.cli.terminal import say
+from doomclock.adapters.inbound.serve_options import ServeOptions
 from doomclock.adapters.outbound.archive.source import PAGE
 from doomclock.adapters.outbound.archive.span import Wanted, survey
-from doomclock.adapters.outbound.exports.playback import Pace, ReplayClock, ReplayStore, public_log
+from doomclock.adapters.outbound.exports.playback import Pace, public_log
 from doomclock.adapters.outbound.exports.time_order import in_order
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import table_name
@@ -77,18 +77,21 @@ async def replay(
             history = await stack.enter_async_context(public_log(history, bar))
         records = (await survey(history, night, bar)).records if night else range(1, history.log.seq + 1)
         bar.clear()
-        served = None
+        play_to = None
         if served_as:
-            served = await _serve(stack, common, settings, served_as, history, records)
+            from doomclock.adapters.cli.replay_service import served  # The web server is slow to import.
+
+            hosting = served(history, records.start - 1, served_as, settings, common.as_json)
+            play_to = await stack.enter_async_context(hosting)
             say("Open the overlay, then press Enter to begin.", err=True)
             if speed and not await keys.go_on():
                 return None
-        if common.as_json and not (speed or served):
+        if common.as_json and not (speed or play_to):
             if not file:  # A file has been read through already.
                 await _read_through(history, records, bar)
             return await screen.close(history, records.stop - 1)
         pace = Pace(speed, max_pause) if speed else None
-        if await _play(history, records, screen, pace, keys, served) and served:
+        if await _play(history, records, screen, pace, keys, play_to) and play_to:
             say("That is the end. The last board stays up until Ctrl-C.", err=True)
             await asyncio.Event().wait()
     return None
@@ -99,15 +102,19 @@ async def _read_through(history: History, records: range, bar: Bar) -> None:
     async for transition in history.replay(records.start, records.stop - 1):
         if not transition.record.seq % PAGE:
             bar("Replaying", transition.record.seq - records.start, len(records))
-            await asyncio.sleep(0)  # Lets Ctrl-C in.
     bar.clear()
 
 
 async def _play(
-    history: History, records: range, screen: Screen, pace: Pace | None, keys: Keys, served: "_Served | None"
+    history: History,
+    records: range,
+    screen: Screen,
+    pace: Pace | None,
+    keys: Keys,
+    play_to: Callable[[int], Awaitable[None]] | None,
 ) -> bool:
     """False if the viewer left early."""
-    first = not served
+    first = not play_to
     shown = (
         (time_of(transition.record), transition)
         async for transition in history.replay(records.start, records.stop - 1)
@@ -121,34 +128,8 @@ async def _play(
         change = Change(screen.table, transition, await retraction_point(history, transition.record), replayed=True)
         screen.show(change, stepping=not pace and keys.listening)
         first = False
-        if served:
-            await served.play_to(transition.record.seq)
+        if play_to:
+            await play_to(transition.record.seq)
     if not screen.as_json:
         await screen.close(history, records.stop - 1)
     return True
-
-
-@dataclasses.dataclass
-class _Served:
-    """The hosted copy of a log, which holds its records up to `seq`."""
-
-    table: str
-    history: History
-    store: ReplayStore
-    clock: ReplayClock = dataclasses.field(default_factory=ReplayClock)
-    seq: int = -1
-
-    async def play_to(self, seq: int) -> None:
-        self.clock.set(time_of(await self.history.log.record(seq)))
-        await self.store.copy(self.table, self.history, self.seq + 1, seq)
-        self.seq = seq
-
-
-async def _serve(
-    stack: AsyncExitStack, common: Common, settings: ServeOptions, name: str, history: History, records: range
-) -> _Served:
-    served = _Served(name, history, await stack.enter_async_context(ReplayStore.made()))
-    await served.play_to(records.start - 1)
-    options = dataclasses.replace(settings, table=name, only_table=name)
-    announce(await stack.enter_async_context(host(served.store, options, clock=served.clock)), name, common.as_json)
-    return served

@@ -36,15 +36,15 @@ class Screen:
         key, number = ("version", record.version) if self.in_public else ("seq", record.seq)
         text = gm.joined(events)
         if self.as_json:
-            told = {key: number, "at": record.at, "text": text, "events": events}
-            return print_json({**told, "board": self._board(change)})
+            line = {key: number, "at": record.at, "text": text, "events": events}
+            return print_json({**line, "board": self._board(change)})
         row = f"{style(f'{number:>4}  {time_of(record).astimezone():%H:%M:%S}', dim=True)}  {safe(text)}"
         if not self.live:
             return say(row)
         self._recent.append(row)
         click.clear()
         hint = [style("\nEnter: the next moment · q, Enter: stop", dim=True)] * stepping
-        return say("\n".join([draw(self._board(change)), "", *self._recent, *hint]))
+        return say("\n".join([draw(self._board(change), time_of(record)), "", *self._recent, *hint]))
 
     def _board(self, change: Change) -> gm.Board:
         return change.public_board if self.in_public else change.gm_board
@@ -55,7 +55,7 @@ class Screen:
         if self.as_json:
             print_json(board)
         else:
-            say("The end." if self._recent else "\n" + draw(board))
+            say("The end." if self._recent else "\n" + draw(board, time_of(await history.log.record(seq))))
 
 
 class Keys:

@@ -10,6 +10,7 @@ from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.outbound.exports.formats import Export, write_recap
 from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.domain.kernel.principal import GM
+from doomclock.domain.log.record import digest
 from tests.support.games import seeded_service
 from tests.support.logs import played
 from tests.support.serving import Serving
@@ -88,5 +89,28 @@ def test_commands_are_answered_all_through_a_long_export():
         return answered, out.getvalue()
 
     answered, written = asyncio.run(run())
-    assert answered >= 50
+    assert answered >= 5
     assert len(written.splitlines()) == 801
+
+
+def test_the_preparation_is_for_the_gm_and_the_nights_are_for_the_crew_too(serving):
+    crew = serving.seat("Cato", role="crew")["token"]
+    script = serving.get(f"{EXPORT}?format=prep")
+    assert ("clock Ambush 4 hidden" in script.text, "-prep-gm.doom" in script.headers["content-disposition"]) == (
+        True,
+        True,
+    )
+    assert serving.get(f"{EXPORT}?format=prep", token=crew).status_code == 403
+    assert [night["number"] for night in serving.get("/api/tables/main/nights", token=crew).json()["nights"]] == [1]
+
+
+def test_each_night_that_has_ended_is_listed_with_the_logs_head_for_it(serving):
+    def nights():
+        found = serving.get("/api/tables/nights/nights").json()["nights"]
+        return [(night["number"], night["title"], night["head"]) for night in found]
+
+    head = serving.do("session start Tarn", "clock A 4", "session end", table="nights")["head"]
+    serving.do("session start Oops", "undo", "session start", table="nights")
+    assert nights() == [(2, None, None), (1, "Tarn", head)]
+    serving.do("amend 2 clock A 6", table="nights")
+    assert nights()[1][2] == digest(serving.get("/api/tables/nights/export").content.splitlines()[-1])

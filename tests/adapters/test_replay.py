@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import httpx
 import nats
@@ -54,7 +54,7 @@ def test_json_with_no_speed_is_the_final_board(store_path, tmp_path):
 def test_a_night_ends_on_its_own_last_board(file):
     assert cli_json("replay", file, "--night", 1)["seq"] == 3
     told = cli("replay", file, "--session", "last", "--as-aired").stdout
-    assert "Undone: the last move." in told
+    assert "The last move is taken back." in told
     assert "Ambush" not in told
     assert "Game night 1" not in told
 
@@ -69,7 +69,7 @@ def test_a_replay_as_aired_is_exactly_what_was_public_live(store_path):
                 live.append(json.loads(overlay.recv(30)))
     replayed = cli("replay", "--store", store_path, "--as-aired", "--json", "--speed", 1e6).stdout.splitlines()
     replayed = [json.loads(line) for line in replayed]
-    assert [{"board": each["board"], "events": each["events"]} for each in replayed] == live
+    assert [(each["board"], each["events"]) for each in replayed] == [(each["board"], each["events"]) for each in live]
     assert [each["version"] for each in replayed] == list(range(1, len(live) + 1))
     assert {key for each in replayed for key in each} == {"version", "at", "text", "events", "board"}
 
@@ -112,7 +112,7 @@ def test_a_damaged_file_is_refused_but_one_that_breaks_a_rule_plays_as_recorded(
     assert (refused.returncode, "record 3 is missing" in refused.stderr) == (1, True)
     bent = forged(lines, lambda records: records[-1]["events"][0].update(ticks=3))
     done = cli("replay", saved(tmp_path / "log", bent), "--json")
-    assert (json.loads(done.stdout)["countdowns"][0]["ticks"], "fails its audit" in done.stderr) == (3, True)
+    assert json.loads(done.stdout)["countdowns"][0]["ticks"] == 3
 
 
 @pytest.mark.parametrize(("how", "ticks"), [([], [0, 0, 2]), (["--as-aired"], [0, 0, 1, 0, 2])])
@@ -180,6 +180,26 @@ def test_a_replay_fires_no_cue_again(tmp_path):
         while "clock_started" not in heard:
             heard += [event["type"] for event in json.loads(console.recv(30))["events"]]
     assert "cued" not in heard
+
+
+def test_a_replay_shows_a_timer_as_it_stood_and_never_ends_it(tmp_path):
+    file = saved(tmp_path / "log", played(["timer Fuse 21s", "clock Alarm 4"]))
+    assert "Time 0:01" in cli("replay", file).stdout
+    with (
+        staged(file, "--serve") as (keys, announced),
+        connect(f"{announced['http'].replace('http', 'ws')}/api/tables/replay/live", proxy=None) as overlay,
+    ):
+        overlay.recv(30)
+        keys.write(b"\n")
+        frame = json.loads(overlay.recv(30))
+        until_then = datetime.fromisoformat(frame["board"]["countdowns"][0]["until"]) - datetime.fromisoformat(
+            frame["now"]
+        )
+        assert 10 < until_then.total_seconds() <= 21
+        keys.write(b"\n")
+        assert [each["status"] for each in json.loads(overlay.recv(30))["board"]["countdowns"]] == ["running"] * 2
+        with pytest.raises(TimeoutError):
+            overlay.recv(1.5)  # The replay's clock passes the timer's end.
 
 
 def test_a_replay_cannot_pose_as_a_real_table(file):

@@ -1,5 +1,6 @@
 """The console's controls for OBS and for the video, in Chromium."""
 
+import re
 import zipfile
 from datetime import datetime, timedelta
 
@@ -51,7 +52,6 @@ def test_a_night_from_the_password_to_the_videos_files(game):
 def test_times_by_hand_are_used_or_refused_and_never_ignored(game):
     page = game.console("clock Alarm 4")
     page.locator('nav [value="downloads"]').click()
-    page.get_by_role("textbox", name="Game night").fill("All")
     page.get_by_label("Recording started").press("1")
     page.get_by_role("button", name="YouTube chapters").click()
     expect(page.get_by_role("alert")).to_contain_text("“Recording started” needs a whole date and time")
@@ -64,3 +64,34 @@ def test_times_by_hand_are_used_or_refused_and_never_ignored(game):
     page.get_by_label("Offset").fill("1:30")
     seconds = float(saved(page, "Spreadsheet").read_text("utf-8").splitlines()[1].split(",")[2])
     assert int(seconds) == 7 * 60 + played.second + 90
+
+
+def test_the_export_panel_lists_the_logs_nights_and_follows_a_render(game):
+    head = game.do("session start Tarn", "clock Alarm 4", "session end")["head"]
+    page = game.console("session start Smoke", "clock Siege 4", "clock Ambush 4 hidden")
+    asked, status = [], {"state": "idle", "progress": 0, "output": None, "error": None, "warnings": []}
+
+    def render(route):
+        if route.request.method == "POST":
+            asked.append(route.request.url)
+            status.update(state="cancelled" if "cancel" in asked[-1] else "running", progress=0.25)
+        route.fulfill(json=status)
+
+    page.route(re.compile("/api/.*/render"), render)
+    page.locator('nav [value="downloads"]').click()
+    expect(page.locator("#night option")).to_contain_text(["Every night", "Night 2: Smoke", "Night 1: Tarn"])
+    expect(page.locator("#last-head")).to_contain_text("night 1")
+    expect(page.locator("#last-head input")).to_have_value(head)
+    page.locator("#night").select_option("2")
+    assert re.findall("Alarm|Siege|Ambush", saved(page, "Recap in Markdown").read_text("utf-8")) == [
+        "Siege",
+        "Alarm",
+        "Siege",
+    ]
+    assert "Ambush" in saved(page, "Preparation").read_text("utf-8")
+
+    page.get_by_role("button", name="Render", exact=True).click()
+    expect(page.locator("#render output")).to_have_text("25%")
+    assert "session=2" in asked[0]
+    page.get_by_role("button", name="Cancel the render").click()
+    expect(page.locator("#render")).to_contain_text("was cancelled")

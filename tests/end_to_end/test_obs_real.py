@@ -1,15 +1,18 @@
 """A night that a real OBS records, and ffmpeg then reads."""
 
 import json
+import re
 import subprocess
 import time
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
+import webvtt
 
 from tests.support.logs import played
-from tests.support.obs import FPS, HEIGHT, WIDTH, becomes, link, press, real_obs, recordings
-from tests.support.processes import cli, until
+from tests.support.obs import FPS, HEIGHT, WIDTH, becomes, link, press, real_obs, recordings, running
+from tests.support.processes import cli, free_port, until
 from tests.support.serving import Serving
 from tests.support.stories import recap
 
@@ -91,6 +94,63 @@ def test_each_chapter_is_within_a_second_of_the_frame_that_shows_it(tmp_path, st
         "-of", "csv=p=0", "-select_streams", "s", "-show_entries", "packet=pts_time", muxed, program="ffprobe"
     )
     assert [float(at.strip(b",")) for at in cues.split()] == pytest.approx(shown, abs=1)
+
+
+def test_a_delayed_stream_a_source_that_is_not_showing_and_another_scene_collection(tmp_path, store_path):
+    def text():
+        return obs.ask("GetInputSettings", inputName="doomclock main board")["inputSettings"].get("text", "")
+
+    address, video = f"rtmp://127.0.0.1:{free_port()}/live", tmp_path / "stream.flv"
+    receiver = ["ffmpeg", "-nostdin", "-v", "error", "-listen", "1", "-i", f"{address}/key", "-c", "copy", video]
+    with (
+        running(receiver) as server,
+        real_obs(tmp_path) as obs,
+        Serving(store_path, "--obs", obs.url, nats=False, env={"DOOMCLOCK_OBS_PASSWORD": obs.password}) as serving,
+    ):
+        becomes(serving, "connected")
+        press(serving, "overlay")
+        serving.do("session start")
+        for name, value in (("DelayEnable", "true"), ("DelaySec", "4")):
+            obs.ask("SetProfileParameter", parameterCategory="Output", parameterName=name, parameterValue=value)
+        service = {"server": address, "key": "key"}
+        obs.ask("SetStreamServiceSettings", streamServiceType="rtmp_custom", streamServiceSettings=service)
+        time.sleep(5)  # The night's caption fades, and the receiver begins to listen.
+        obs.ask("StartStream")
+        until(lambda: link(serving)["running"])
+        time.sleep(2)
+        serving.do('clock "The alarm bell" 4')
+        time.sleep(4)
+        obs.ask("StopStream")
+        until(lambda: recordings(serving)[0]["end"])
+        server.wait(30)
+        subtitles = cli("export", "--store", store_path, "--format", "vtt").stdout
+
+        obs.ask("CreateScene", sceneName="Elsewhere")
+        obs.ask("CreateInput", sceneName="Elsewhere", inputName="Gong", inputKind="ffmpeg_source")
+        serving.do("cue Gong")
+        until(lambda: "is not showing" in (link(serving)["cue"] or ""))
+
+        first = obs.ask("GetSceneCollectionList")["currentSceneCollectionName"]
+        obs.ask("CreateSceneCollection", sceneCollectionName="Another show")
+        serving.do("clock Siege 6")
+        obs.ask("SetCurrentSceneCollection", sceneCollectionName=first)
+        until(lambda: "Siege" in text())
+    (cue,) = webvtt.from_string(subtitles)
+    print(f"subtitle at {cue.start}, frames at {board_changes(video)}")
+    assert float(cue.start.rpartition(":")[2]) == pytest.approx(board_changes(video)[-1], abs=1)
+
+
+def test_the_manuals_command_adds_the_chapters_and_keeps_every_audio_track(tmp_path):
+    (command,) = re.findall("^ffmpeg .*", (Path(__file__).parents[2] / "docs/guide/obs.md").read_text("utf-8"), re.M)
+    sources = [word for source in ("color=s=64x64:r=1", "sine", "sine") for word in ("-f", "lavfi", "-i", source)]
+    ffmpeg(*sources, "-map", 0, "-map", 1, "-map", 2, "-t", 31, "-c:a", "flac", tmp_path / "in.mkv")
+    (tmp_path / "video.ffmetadata").write_text(recap(played(["clock A 4", "clock B 4"]), "ffmetadata"), "utf-8")
+    subprocess.run(command.split(), cwd=tmp_path, capture_output=True, check=True)
+    probed = json.loads(
+        ffmpeg("-of", "json", "-show_chapters", "-show_streams", tmp_path / "out.mkv", program="ffprobe")
+    )
+    assert [each["codec_type"] for each in probed["streams"]] == ["video", "audio", "audio"]
+    assert [each["tags"]["title"] for each in probed["chapters"]] == ["A", "B"]
 
 
 @pytest.mark.parametrize("name", ["a=b;c#d", "ends in \\", "[CHAPTER]", "<i>x</i> {\\an8} a\\Nb --> 龍"])

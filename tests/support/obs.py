@@ -74,16 +74,16 @@ def real_obs(folder):
     profile.mkdir(parents=True)
     (folder / "obs-studio/global.ini").write_text(_GLOBAL.format(port=port, password=obs.password))
     (profile / "basic.ini").write_text(_PROFILE.format(width=WIDTH, height=HEIGHT, fps=FPS, folder=folder))
-    with _running(["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"], subprocess.PIPE) as x:
+    with running(["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"], subprocess.PIPE) as x:
         env = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"), str(folder))
         env |= {"DISPLAY": f":{int(x.stdout.readline())}", "LIBGL_ALWAYS_SOFTWARE": "1", "PATH": os.environ["PATH"]}
-        with _running(["obs", "--multi", "--disable-missing-files-check", "--disable-updater"], env=env):
+        with running(["obs", "--multi", "--disable-missing-files-check", "--disable-updater"], env=env):
             until(obs.ready, 90)
             yield obs
 
 
 @contextlib.contextmanager
-def _running(command, stdout=subprocess.DEVNULL, **options):
+def running(command, stdout=subprocess.DEVNULL, **options):
     with subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL, **options) as process:
         try:
             yield process

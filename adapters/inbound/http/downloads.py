@@ -14,9 +14,10 @@ from starlette.routing import Route
 from doomclock.adapters.application.history import History
 from doomclock.adapters.inbound.http import access, permissions
 from doomclock.adapters.inbound.http.access import site, table_of
+from doomclock.adapters.inbound.language.spelling import spell
 from doomclock.adapters.outbound.archive import span
 from doomclock.adapters.outbound.exports import typed_times
-from doomclock.adapters.outbound.exports.formats import FORMATS, Export, write_log, write_recap
+from doomclock.adapters.outbound.exports.formats import FORMATS, Export, write_log, write_prep, write_recap
 from doomclock.adapters.outbound.exports.timing import Timing
 from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.kernel.refusal import Refused
@@ -39,16 +40,38 @@ async def export(request: Request) -> Response:
         out = unless_sent.enter_context(tempfile.SpooledTemporaryFile(_CHUNK))
         if wanted.is_the_log:
             await write_log(store, table, out)
+        elif wanted.format == "prep":
+            headers |= _warning(await write_prep(await _history(request), site(request).service.clock(), spell, out))
         else:
-            # Not the service's own repository, whose recent states the next command needs.
-            history = await History.of(store, table)
-            story = await write_recap(wanted, history, out)
-            night = story.span.night.number if story.span.night else None
-            headers |= _warning(story.warnings)
+            recap = await write_recap(wanted, await _history(request), out)
+            night = recap.span.night.number if recap.span.night else None
+            headers |= _warning(recap.warnings)
         unless_sent.pop_all()
     headers["Content-Disposition"] = f'attachment; filename="{wanted.file_name(table, night)}"'
     headers["Content-Length"] = str(out.tell())
     return StreamingResponse(_chunks(out), headers=headers, media_type=FORMATS[wanted.format].media_type)
+
+
+async def nights(request: Request) -> Response:
+    """The game nights, the latest first, each with the head that vouches for it once it has ended. For the crew."""
+    history, in_public = await _history(request), not (await access.visitor(request)).sees_secrets
+    found = [
+        {
+            "number": each.night.number,
+            "title": each.night.title,
+            "start": (await history.log.record(each.records.start)).at,
+            "ended": each.ended,
+            "head": await each.head(history, each.records[-1], in_public) if each.ended else None,
+        }
+        async for each in span.spans(history)
+        if each.night
+    ]
+    return access.json({"nights": found})
+
+
+async def _history(request: Request) -> History:
+    """Not the service's own, whose recent states the next command needs."""
+    return await History.of(site(request).service.store, table_of(request))
 
 
 async def _require_a_story(request: Request, seat: Principal) -> None:
@@ -101,4 +124,4 @@ async def _chunks(out: IO[bytes]) -> AsyncIterator[bytes]:
             yield chunk
 
 
-ROUTES = [Route("/api/tables/{table}/export", export)]
+ROUTES = [Route("/api/tables/{table}/export", export), Route("/api/tables/{table}/nights", nights)]

@@ -1,6 +1,5 @@
 """The stretch of a log that is wanted: all of it, or one game night."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Literal
@@ -74,7 +73,6 @@ async def spans(history: History, progress: Progress = quietly) -> AsyncIterator
         marks.append(in_force.undone(record))
         if not len(marks) % PAGE:
             progress("Surveying", len(marks), latest)
-            await asyncio.sleep(0)  # A service has commands to answer meanwhile.
         if marks[-1]:
             continue
         if record.revisions:

@@ -4,22 +4,23 @@ import asyncio
 import zipfile
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import IO, NamedTuple
 
 from doomclock.adapters.application.history import History
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.ports import Store
+from doomclock.adapters.application.preview import Spell
 from doomclock.adapters.outbound.archive.source import Progress, quietly, stored
 from doomclock.adapters.outbound.archive.span import Wanted
 from doomclock.adapters.outbound.exports import chapters, markers, pages, spreadsheet, subtitles
-from doomclock.adapters.outbound.exports.recap import Recap, open_recap
-from doomclock.adapters.outbound.exports.recap import empty as empty
+from doomclock.adapters.outbound.exports.preparation import prep_script
+from doomclock.adapters.outbound.exports.recap import Recap, empty, open_recap
 from doomclock.adapters.outbound.exports.timing import Timing
 from doomclock.adapters.outbound.exports.video import VideoStory, video_story
 from doomclock.adapters.outbound.obs.recordings import Recording
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import listed
-
-_YIELD_EVERY = 128
 
 
 class Format(NamedTuple):
@@ -37,6 +38,7 @@ FORMATS = {
     "srt": Format(".srt", "application/x-subrip"),
     "edl": Format(".edl", "text/plain"),
     "zip": Format(".zip", "application/zip"),
+    "prep": Format(".doom", "text/plain"),
     "jsonl": Format(".jsonl", "application/x-ndjson"),
 }
 _RECAPS: dict[str, Callable[[Recap], AsyncIterator[str]]] = {
@@ -89,9 +91,6 @@ class Export:
         return "-".join(word for word in words if word) + FORMATS[self.format].suffix
 
 
-Order = Export
-
-
 async def write_log(store: Store, table: str, out: IO[bytes], progress: Progress = quietly) -> None:
     """The stored bytes, unread, so that even a damaged log can be taken away."""
     page = None
@@ -100,6 +99,15 @@ async def write_log(store: Store, table: str, out: IO[bytes], progress: Progress
         await asyncio.sleep(0)
     if not page:
         raise await empty(store, table)
+
+
+async def write_prep(history: History, now: datetime, spell: Spell, out: IO[bytes]) -> list[str]:
+    """Gives the warnings."""
+    if not history.log.seq:
+        raise await empty(history.log.store, history.log.table)
+    lines, warnings = await prep_script(history, now, spell)
+    out.writelines(f"{line}\n".encode() for line in lines)
+    return warnings
 
 
 async def write_recap(
@@ -119,11 +127,10 @@ async def write_recap(
         progress=progress,
     )
     if write := _RECAPS.get(export.format):
-        chunks = 0
+        pacer = Pacer()
         async for chunk in write(recap):
             out.write(chunk.encode())
-            if not (chunks := chunks + 1) % _YIELD_EVERY:
-                await asyncio.sleep(0)
+            await pacer.pause()
     else:
         async with video_story(recap) as story:
             await asyncio.to_thread(_write_for_video, export.format, story, out)

@@ -1,7 +1,8 @@
 """A recap to read: one self-contained web page, or Markdown."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from doomclock.adapters.outbound.archive.scratch import Spool
 from doomclock.adapters.outbound.exports.grids import grids
@@ -15,6 +16,9 @@ from doomclock.projections.recap.frames import Cards, Frames, Standings
 from doomclock.projections.recap.narrator import Moment
 from doomclock.projections.recap.totals import Totals
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 
 def html(recap: Recap) -> AsyncIterator[str]:
     return _render("recap.html", recap)
@@ -26,16 +30,22 @@ def markdown(recap: Recap) -> AsyncIterator[str]:
 
 async def _render(template: str, recap: Recap) -> AsyncIterator[str]:
     """A page opens with what only the end of the story tells, so its long lists wait on disk."""
-    from doomclock.adapters.outbound.exports.templating import TEMPLATES  # Only a page pays for importing Jinja.
-
+    compiled = await asyncio.to_thread(_compiled, template)
     with Spool() as lines, Spool() as turns, Spool() as frames:
         contents = _Contents(lines, turns, frames, one_night=bool(recap.span.night))
         async for moment in recap.moments(silent=True):
             contents.see(moment)
         about = {"title": recap.title, "night": recap.span.night, "table": recap.history.log.table}
         page = contents.finish() | about | {"in_public": recap.in_public, "head": await recap.head()}
-        for chunk in TEMPLATES.get_template(template).generate(page):
+        for chunk in compiled.generate(page):
             yield chunk
+
+
+def _compiled(template: str) -> "Template":
+    """Slow the first time, so only a page pays for it, and not on the event loop."""
+    from doomclock.adapters.outbound.exports.templating import TEMPLATES
+
+    return {name: TEMPLATES.get_template(name) for name in TEMPLATES.list_templates()}[template]
 
 
 class _Contents:

@@ -1,12 +1,12 @@
 """The source of every recap and video format: a stretch of the mended story, as the GM or the audience may read it."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.numbered_story import numbered_story
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.public_story import public_story
 from doomclock.adapters.outbound.archive.source import Progress, quietly
@@ -21,7 +21,7 @@ from doomclock.projections.mechanics.night import night_title
 from doomclock.projections.recap.narrator import Moment, Narrator
 from doomclock.projections.transition import Transition
 
-_YIELD_EVERY = 16
+_REPORT_EVERY = 64
 _OUT_OF_ORDER = "Some times in the log are out of order, as when a clock is wrong. Those moments have guessed times."
 
 
@@ -58,12 +58,13 @@ class Recap:
         """
         source = History.story if not self.in_public else numbered_story if numbered else public_story
         narrator = Narrator(self.history.log.table, self.in_public, one_night=bool(self.span.night))
+        pacer = Pacer()
         visible = self._visible(source(self.history, self.span.records.start), narrator)
         async for at, (transition, events) in in_order(visible, lambda: self.warn(_OUT_OF_ORDER)):
             if (moment := narrator.moment(transition, events, at)).text or silent:
                 self._last_seq = transition.record.seq
                 yield moment
-            await asyncio.sleep(0)  # A service has commands to answer meanwhile.
+            await pacer.pause()
 
     async def head(self) -> str | None:
         """The hash of the last moment's record, or of a later amendment of the story. Read the moments first."""
@@ -79,9 +80,8 @@ class Recap:
                 return
             if events := narrator.events(transition):
                 yield time_of(transition.record), (transition, events)
-            if not seq % _YIELD_EVERY:
+            if not seq % _REPORT_EVERY:
                 self.progress("Writing", seq - records.start, len(records))
-                await asyncio.sleep(0)
 
 
 async def open_recap(

@@ -81,9 +81,6 @@ class Link:
         if session and airing.table in session.texts.tables:
             session.texts.air(airing)
 
-    def show(self, _: object) -> None:
-        """BRIDGE"""
-
     async def run(self) -> None:
         while True:
             self._retargeted.clear()

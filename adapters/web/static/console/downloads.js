@@ -2,14 +2,17 @@
 
 import { $, el, set } from "../shared/dom.js";
 import { beside, refuse } from "../shared/refusal.js";
-import { showLastHead } from "./head.js";
+import { nightChoice } from "./night-choice.js";
+import { renderPanel } from "./render.js";
 import { videoChoice } from "./video.js";
 
 const FORMATS = [
   { format: "html", label: "Recap page" },
   { format: "markdown", label: "Recap in Markdown" },
   { format: "csv", label: "Spreadsheet", timed: true },
+  { format: "prep", label: "Preparation, as a script", whole: true },
   { format: "jsonl", label: "Whole log", whole: true },
+  { path: "/api/backup", label: "Backup of every table", whole: true },
   { format: "zip", label: "Everything for the video", video: true },
   { format: "chapters", label: "YouTube chapters", video: true },
   { format: "srt", label: "Subtitles", video: true },
@@ -19,9 +22,10 @@ const FORMATS = [
 ];
 
 export function downloads(api, { mayHoldSecrets = true } = {}) {
-  const night = el("input", { id: "night", type: "text", placeholder: "All; or a number, or last" });
+  const night = nightChoice(api);
   const secrets = el("input", { type: "checkbox", onchange: warn });
   const timing = videoChoice(api);
+  const render = renderPanel(api, (format) => [...night.query(), ...(format === "png" ? [] : timing.query())]);
   const buttons = new Map(FORMATS.map((kind) => [kind, el("button", { type: "button", onclick: () => save(kind) })]));
   const holdsSecrets = ({ whole, video }) => Boolean(whole || (secrets.checked && !video));
   const group = (wanted) => el("div.files", {}, FORMATS.filter(wanted).map((kind) => buttons.get(kind)));
@@ -35,10 +39,8 @@ export function downloads(api, { mayHoldSecrets = true } = {}) {
   }
 
   async function fetched(kind) {
-    const query = [["format", kind.format]];
-    const session = kind.whole ? "" : night.value.trim();
-    if (!holdsSecrets(kind)) query.push(["public", true]);
-    if (session) query.push(["session", session]);
+    if (kind.path) return api.file(kind.path, {});
+    const query = [["format", kind.format], ["public", !holdsSecrets(kind)], ...(kind.whole ? [] : night.query())];
     if (kind.video || kind.timed) query.push(...timing.query());
     return api.file("export", query);
   }
@@ -53,15 +55,21 @@ export function downloads(api, { mayHoldSecrets = true } = {}) {
   }
 
   $("#downloads").append(
-    el("div.field", {}, el("label", { for: night.id }, "Game night"), night),
+    night.node,
     el("label.flag", { hidden: !mayHoldSecrets }, secrets, "Put my secrets in the recaps"),
-    group(({ video, whole }) => !video && (mayHoldSecrets || !whole)),
+    group(({ video, whole }) => !video && !whole),
+    night.head,
     el("h2", {}, "For the video"),
     timing.choice,
+    timing.editor,
     group(({ video }) => video),
+    ...(mayHoldSecrets ? [render.node] : []),
     timing.byHand,
-    el("div", { id: "last-head" }),
+    ...(mayHoldSecrets ? [el("h2", {}, "To keep"), group(({ whole }) => whole)] : []),
   );
   warn();
-  if (mayHoldSecrets) showLastHead(api.table);
+  const refresh = () => [night, ...(mayHoldSecrets ? [render] : [])].forEach((part) => part.refresh());
+  new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && refresh()).observe($("#downloads"));
+  // A night can end, or be amended, while the panel is open.
+  for (const type of ["pointerenter", "focusin"]) $("#downloads").addEventListener(type, night.refresh);
 }

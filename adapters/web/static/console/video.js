@@ -3,6 +3,7 @@
 import { $, el, keyedList } from "../shared/dom.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const EDITORS = [["01:00:00:00", "01:00:00:00, as in DaVinci Resolve"], ["", "00:00:00:00, as in Premiere"]];
 const field = (label, input) => el("div.field", {}, el("label", { for: input.id }, label), input);
 const instant = (id) => el("input", { id, type: "datetime-local", step: 1 });
 const named = ({ number, kind, start }) => `${number}: ${kind} of ${WHEN.format(new Date(start))}`;
@@ -12,6 +13,7 @@ export function videoChoice(api) {
   const [start, end] = [instant("start"), instant("end")];
   const offset = el("input", { id: "offset", type: "text", placeholder: "Seconds, or m:ss" });
   const fps = el("input", { id: "fps", type: "text", inputmode: "decimal", placeholder: "The recording's, or 30" });
+  const editor = el("select", { id: "timeline-start" }, EDITORS.map(([value, words]) => new Option(words, value)));
   const pauses = [];
   const fields = el("div.options", {}, field("Recording started", start), field("Recording ended", end));
   fields.append(field("Offset", offset), field("Frame rate", fps));
@@ -41,6 +43,7 @@ export function videoChoice(api) {
 
   function query() {
     const asked = { start: read(start), end: read(end), offset: offset.value, fps: fps.value, recording: select.value };
+    asked.timeline_start = editor.value;
     const given = pauses.filter((pair) => pair.some((input) => read(input)));
     const paused = given.map((pair) => ["pause", pair.map((input) => read(input, true)).join("/")]);
     return [...Object.entries(asked).filter(([, value]) => value), ...paused];
@@ -50,5 +53,5 @@ export function videoChoice(api) {
   const byHand = el("div.stack", {}, el("h2", {}, "Times by hand"), fields, el("div.row", {}, more));
   new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && refresh()).observe($("#downloads"));
   select.onfocus = refresh;
-  return { choice, byHand, query };
+  return { choice, editor: field("The editor's timeline starts at", editor), byHand, query };
 }
