@@ -103,12 +103,14 @@ def test_a_revoked_seat_stays_revoked_and_later_seats_and_recordings_stay(store,
     revoke_seat(store, "Ash")
     token = give_seat(store, "Cato")
     in_store(store, lambda opened: opened.put("recording.1", b'{"number":1}'))
+    in_store(store, lambda opened: opened.put("share-address", b"https://example.org"))
     shutil.rmtree(store.parent / "backups")
     overwrite(store, 0, bytes(PAGE))
     run(store, "restore", old)
     assert seated(store) == ["Brin", "Cato"]
     assert in_store(store, lambda opened: Seats(opened, "main").holder(token)).seat == "Cato"
     assert in_store(store, lambda opened: opened.get("recording.1")) == b'{"number":1}'
+    assert in_store(store, lambda opened: opened.get("share-address")) == b"https://example.org"
 
 
 def test_a_newer_backup_knows_of_a_revocation_when_the_store_is_gone(store):

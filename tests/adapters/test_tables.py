@@ -41,14 +41,15 @@ def keys_of(store):
 
 def test_a_renamed_table_takes_its_seats_and_settings_and_leaves_the_recordings(store):
     give_seat(store, "Ash")
-    for key in ("settings.main", "settings.main-2", "recording.1"):
+    for key in ("note.main", "settings.1", "settings.main-2", "recording.1", "share-address"):
         in_store(store, lambda opened, key=key: opened.put(key, b"{}"))
     before = logs_of(store)
     assert run_json(store, "tables", "rename", "Main", "1") == {"ok": True, "table": "1"}
     assert logs_of(store) == {"1": before["main"], "main-2": before["main-2"]}
     assert (seated(store, "1"), seated(store)) == (["Ash"], [])
+    assert [key for key in keys_of(store) if key.endswith((".1", ".main"))] == ["note.1", "recording.1"]
     run(store, "tables", "delete", "1", "--yes")
-    assert keys_of(store) == ["recording.1", "settings.main-2"]
+    assert keys_of(store) == ["recording.1", "settings.main-2", "share-address"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ SEAT, REVOKED, SNAPSHOT = "seat.", "revoked.", "snapshot."
 
 def is_internal(key: str) -> bool:
     """True of a store's own bookkeeping, which is never carried to another store."""
-    return "." not in key or key.startswith(("_", "import."))
+    return key in ("", "check", "health") or key.startswith(("_", "import."))
 
 
 def table_of(key: str) -> str | None:
@@ -15,7 +15,7 @@ def table_of(key: str) -> str | None:
     """
     kind, *rest = key.split(".")
     shared = key.startswith(REVOKED) or (kind == "recording" and len(rest) == 1)
-    return None if shared or is_internal(key) else rest[0]
+    return None if shared or not rest or is_internal(key) else rest[0]
 
 
 def moved(key: str, table: str) -> str:

@@ -24,7 +24,7 @@ SEAL = "_seal"
 PAGE = 512
 _TRIGGERS = {
     "unseal_on_record": "AFTER INSERT ON records",
-    "unseal_on_put": f"AFTER INSERT ON beside WHEN new.key LIKE '%.%' AND new.key NOT LIKE '{keys.SNAPSHOT}%'",
+    "unseal_on_put": f"AFTER INSERT ON beside WHEN new.key != '{SEAL}' AND new.key NOT LIKE '{keys.SNAPSHOT}%'",
     "unseal_on_delete": "AFTER DELETE ON beside",
 }
 

@@ -123,14 +123,18 @@ class Bulk:
         return end, [(table, Removed())] if kind == "removed" else []
 
     def _withdraw(self, table: str, expected: bytes | None, heir: str | None) -> None:
+        """Hide a table's log, and delete its values or give them to the table `heir`."""
         self._require_last(table, expected)
         self._sql.execute(schema.PUT, (schema.HIDDEN + table, b"0"))
         self._notify("removed", table)
-        for (key,) in self._sql.execute("SELECT key FROM beside").fetchall():
-            if keys.table_of(key) == table and heir:
-                self._sql.execute("UPDATE OR REPLACE beside SET key = ? WHERE key = ?", (keys.moved(key, heir), key))
-            elif keys.table_of(key) == table:
-                self._sql.execute(schema.DELETE, (key,))
+        # The heir's own values go, or a setting left under its name could open the table to outsiders.
+        self._sql.executemany(schema.DELETE, [(key,) for key in self._keys_of(heir or table)])
+        if heir:
+            moves = [(keys.moved(key, heir), key) for key in self._keys_of(table)]
+            self._sql.executemany("UPDATE beside SET key = ? WHERE key = ?", moves)
+
+    def _keys_of(self, table: str) -> list[str]:
+        return [key for (key,) in self._sql.execute("SELECT key FROM beside") if keys.table_of(key) == table]
 
     async def _erase(self, table: str) -> None:
         """The WAL's old pages go too, or a later salvage would find the table in them. It is gone in any case."""
