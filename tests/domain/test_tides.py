@@ -1,9 +1,13 @@
+from contextlib import closing
+
 import pytest
 
 from doomclock.domain.kernel.fields import redacted
+from doomclock.domain.kernel.principal import Principal
 from doomclock.projections.mechanics.dtgs.ledger import overrides
 from doomclock.projections.mechanics.dtgs.sentences import tell
 from tests.support.given import given
+from tests.support.table import PlayedTable
 
 IDLE = given("cohort Ash Brin Cato")
 BETWEEN = IDLE.after("scenario start")
@@ -178,3 +182,18 @@ def test_the_cohort_changes_by_one():
 def test_a_description_is_told_to_the_audience(line):
     (event,) = SET_ACTION.decide(f'{line} "the sun is at their backs"')
     assert ": the sun is at their backs." in tell(redacted(event), None)
+
+
+def test_a_player_spends_only_destiny_and_moves_only_their_own_stress():
+    expected = {
+        "destiny -1": None,
+        "stress ash +2": None,
+        "spend doom": "forbidden",
+        "stress Brin +1": "forbidden",
+        "stress Ash 0": "forbidden",
+        "spend destiny 11": "too_large",
+        "stress Ash +11": "too_large",
+    }
+    with closing(PlayedTable("cohort Ash Brin", "scenario start")) as table:
+        replies = {line: table.answer(line, Principal("player", "Ash")) for line in expected}
+    assert {line: reply.get("error", {}).get("code") for line, reply in replies.items()} == expected

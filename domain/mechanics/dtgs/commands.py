@@ -1,7 +1,7 @@
 """What the table can do with Destiny and Doom."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -189,9 +189,17 @@ class Spend(_OnTheTides, frozen=True, tag="spend"):
     Example: spend doom 2 the rope frays
     """
 
+    least_role: ClassVar[Role] = "player"
     pool: Tide
     points: Points = 1
     reason: Text | None = None
+
+    def from_player(self, seen: TableState, player: str) -> Self | None:
+        return self if self.pool == "destiny" else None
+
+    def check_players_limit(self) -> None:
+        if self.points > MOST_A_PLAYER_PAYS:
+            raise Refused("too_large", f"A player spends at most {MOST_A_PLAYER_PAYS} at once. Ask the GM for more.")
 
 
 class Override(_OnTheTides, frozen=True, tag="set"):
@@ -211,8 +219,17 @@ class SetStress(_OnTheTides, frozen=True, tag="stress"):
     Example: stress Ash +2
     """
 
+    least_role: ClassVar[Role] = "player"
     pc: Pc
     points: Amount | Change
+
+    def from_player(self, seen: TableState, player: str) -> Self | None:
+        """A player may move their own PC's Stress, and never set it."""
+        return self if isinstance(self.points, str) and name_key(self.pc) == name_key(player) else None
+
+    def check_players_limit(self) -> None:
+        if isinstance(self.points, str) and abs(int(self.points)) > MOST_A_PLAYER_PAYS:
+            raise Refused("too_large", f"A player moves Stress by at most {MOST_A_PLAYER_PAYS}. Ask the GM for more.")
 
 
 class PlayHandOfDoom(_OnTheTides, frozen=True, tag="hand_of_doom"):
