@@ -10,20 +10,22 @@ from nats.aio.msg import Msg
 
 
 async def listen(url: str = "nats://127.0.0.1:4222", table: str = "main") -> None:
-    shown = -1
+    shown = {"version": -1}
 
     async def hear(message: Msg) -> None:
         nonlocal shown
         heard = json.loads(message.data)
-        if heard.get("table", table) != table or heard.get("version", -1) <= shown:  # Stray, or repeated.
+        if "events" in heard:  # The answer to another viewer, who wanted to catch up.
             return
-        if "text" in heard:
+        if heard.get("text"):
             print(heard["text"], flush=True)
-        else:
-            shown = heard["version"]
+        # A board may be another table's, an old one, or the same one again.
+        elif heard.get("table") == table and heard != shown and heard["version"] >= shown["version"]:
+            shown = heard
             names = ", ".join(countdown["name"] for countdown in heard["countdowns"]) or "no countdowns"
             print(
-                f"  [{shown}] Destiny {heard['tides']['destiny']}, Doom {heard['tides']['doom']}; {names}", flush=True
+                f"  [{heard['version']}] Destiny {heard['tides']['destiny']}, Doom {heard['tides']['doom']}; {names}",
+                flush=True,
             )
 
     client = await nats.connect(url, max_reconnect_attempts=-1)

@@ -11,12 +11,14 @@ from pathlib import Path
 import click
 
 from doomclock.adapters.application.settings import MAX_GRACE, SettingsChange, update
-from doomclock.adapters.bootstrap import ServeOptions, host
+from doomclock.adapters.bootstrap import host
+from doomclock.adapters.cli.hosting import hosting_options
 from doomclock.adapters.cli.options import Common
-from doomclock.adapters.cli.serve import announce, hosting_options, links
+from doomclock.adapters.cli.serve import announce, links
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, say
 from doomclock.adapters.inbound.language import script
 from doomclock.adapters.inbound.language.reply import reply_to
+from doomclock.adapters.inbound.serve_options import ServeOptions
 from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.stores.opening import open_store
 from doomclock.domain.kernel.principal import GM

@@ -9,8 +9,9 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from doomclock.adapters.bootstrap import ServeOptions, host
+from doomclock.adapters.bootstrap import host
 from doomclock.adapters.inbound.http import audience
+from doomclock.adapters.inbound.serve_options import ServeOptions
 from doomclock.adapters.outbound.stores.memory import MemoryStore
 from tests.support.processes import cli_json, until
 from tests.support.serving import TOKEN, Serving, bearer

@@ -9,9 +9,10 @@ const USUAL = [0, 2, 3, 5, 10, 20, 30, 60];
 export function graceSetting(api) {
   const select = el("select", { id: "table-grace", onchange: choose, onfocus: refresh });
   const node = el(
-    "div",
+    "div.field",
     {},
-    el("div.field", {}, el("label", { for: "table-grace" }, "Grace to undo unseen"), select),
+    el("label", { for: "table-grace" }, "Grace to undo unseen"),
+    select,
     el("p.help", {}, "The overlay and every other public feed run this far behind you. Players' seats do not."),
   );
   let seconds = 0;
