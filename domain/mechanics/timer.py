@@ -122,7 +122,7 @@ class Timer(Staged, frozen=True, tag="timer"):
     left: Public[float]
     until: Public[str | None]
     loop: Public[bool]
-    lap: int
+    lap: Public[int]  # The length that it was started with, to which a loop returns.
 
     def left_at(self, now: datetime) -> float:
         """Never more than at its latest event, so a clock that is set back gives no time back."""

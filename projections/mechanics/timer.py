@@ -50,7 +50,8 @@ def mark(event: TimerEvent) -> Mark | None:
 
 
 def describe(timer: Timer) -> str:
-    return at_stage(timer, f"{'looping ' * timer.loop}timer of {_spoken(timer.seconds)}")
+    about = f"looping timer of {_spoken(timer.lap)}" if timer.loop else f"timer of {_spoken(timer.seconds)}"
+    return at_stage(timer, about)
 
 
 def buttons(timer: Timer) -> Iterator[Button]:

@@ -102,7 +102,8 @@ def test_a_loop_keeps_its_beat_and_fires_once_for_the_laps_that_it_missed():
     loop = given("timer Bomb 1m loop")
     loop.later(60).when(ELAPSE).then(TimerLooped("Bomb", 60, 60, at("02:00")))
     loop.later(200).when(ELAPSE).then(TimerLooped("Bomb", 60, 40, at("04:00")))
-    loop.after("extend Bomb -58s").later(2).when(ELAPSE).shows("Bomb", seconds=60, until=at("01:02"))
+    shortened = loop.when("extend Bomb -58s").shows("Bomb", seconds=2, about="looping timer of 1 minute")
+    shortened.later(2).when(ELAPSE).shows("Bomb", seconds=60, until=at("01:02"))
 
 
 def test_the_first_to_fall_due_is_next():
