@@ -120,7 +120,7 @@ def test_a_night_ends_with_its_head_and_its_downloads(game):
             finger.tap(page.get_by_role("button", name=f"{label} {warning}"))
         return file.value.path().read_text("utf-8")
 
-    page.get_by_role("textbox", name="Game night").fill("last")
+    page.locator("#night").select_option("1")
     public = download("Recap in Markdown", "Safe to share")
     assert "Alarm" in public
     assert "Traitor" not in public
