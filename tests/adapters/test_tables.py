@@ -1,15 +1,18 @@
 """Importing, renaming and deleting a whole table of a SQLite store, while others have it open."""
 
 import asyncio
-from contextlib import AsyncExitStack
+import json
+from contextlib import AsyncExitStack, suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from doomclock import Refused, Table
 from doomclock.adapters.application.ports import Conflict, ImportEnd, Removed
 from doomclock.adapters.outbound.stores import tables
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore, bulk
 from tests.support.games import play
+from tests.support.serving import TOKEN, Serving, bearer
 from tests.support.stores import give_seat, in_store, logs_of, revoke_seat, run, run_json, seated
 
 
@@ -101,6 +104,39 @@ def test_a_process_that_had_the_table_open_starts_afresh(store):
             table.do("tick Alarm")
         assert table.do("tick Second").seq == 4
     assert run_json(store, "audit")["ok"]
+
+
+def test_over_http_a_table_is_carried_over_renamed_and_deleted_and_its_overlay_follows(store):
+    with Serving(store, nats=False) as service:
+
+        def post(table, route, name):
+            return service.http.post(f"/api/tables/{table}/{route}", json={"table": name}, headers=bearer(TOKEN))
+
+        def names(board):
+            return [countdown["name"] for countdown in board["countdowns"]]
+
+        assert post("main", "carry-over", "main-2").json()["error"]["code"] == "name_taken"
+        assert post("main", "carry-over", "next").json() == {"ok": True, "table": "next"}
+        assert (names(service.board("next")), "duke" in service.get("/api/tables/next/export").text) == (
+            ["Alarm"],
+            False,
+        )
+        token = service.seat("Ash")["token"]
+        assert post("main", "rename", "friday").status_code == 200
+        assert [service.get(f"/api/tables/{each}/seat/controls", token).status_code for each in ("friday", "main")] == [
+            200,
+            401,
+        ]
+        assert post("friday", "delete", "next").status_code == 400
+        with service.live("friday") as overlay:
+            assert names(json.loads(overlay.recv(30))["board"]) == ["Alarm"]
+            assert post("friday", "delete", "friday").status_code == 200
+            with suppress(ConnectionClosed):  # It is shown the empty table, at once or when it reconnects.
+                assert names(json.loads(overlay.recv(30))["board"]) == []
+        assert service.do("clock Again 4", table="friday")["seq"] == 1
+        with service.live("friday") as overlay:
+            while names(json.loads(overlay.recv(30))["board"]) != ["Again"]:
+                pass
 
 
 def test_a_follower_is_told_and_misses_nothing_afterwards(store_path):
