@@ -24,7 +24,8 @@ def table():
 
 
 def heard(socket):
-    return json.loads(socket.recv(30))
+    frame = json.loads(socket.recv(30))
+    return {key: frame[key] for key in frame.keys() - {"now", "values"}}
 
 
 def test_with_no_nats_server_the_pages_still_run_and_one_line_says_how_to_install_it(service):
@@ -327,4 +328,4 @@ def test_text_files_hold_the_public_values_under_safe_names(tmp_path):
         assert "plot" not in json.dumps(shown).lower()
         running.do('hide "Old Bridge"')
         until(lambda: files()["countdown-old-bridge.hope.txt"] == "")
-    assert {path.name for path in tmp_path.iterdir()} == {"game.db", "obs"}
+    assert {path.name for path in tmp_path.iterdir()} == {"backups", "game.db", "obs"}

@@ -10,6 +10,7 @@ from starlette.applications import Starlette
 from starlette.responses import Response
 from starlette.routing import Route
 
+from doomclock.adapters.application.broadcast import Broadcast
 from doomclock.adapters.inbound.http import access, permissions, server
 from doomclock.adapters.inbound.http.audience import Audience
 from doomclock.adapters.inbound.http.permissions import CALLERS, ROUTES, TABLE
@@ -29,6 +30,13 @@ BODIES = {
     "POST /api/share-address": '{"address": ""}',
     "POST seats": '{"name": "Dara"}',
     "POST seats/revoke": '{"name": "Dara"}',
+}
+OWN_LINES = {
+    "roll": "roll Dying",
+    "card": "card Aegis focus",
+    "move": "move Luck push",
+    "spend": "spend destiny",
+    "stress": "stress A +1",
 }
 LUCK = json.dumps(
     {
@@ -74,7 +82,7 @@ def ask(service, name, token, table="main"):
 def test_every_route_has_a_row_and_every_row_a_route():
     served = {
         permissions.name_of(method, route.path)
-        for route in server.routes(Audience(None))
+        for route in server.routes(Audience(Broadcast(bare_site().service)))
         for method in getattr(route, "methods", None) or ["GET"]
     }
     assert served == {name.partition("?")[0] for name in ROUTES}, (
@@ -132,11 +140,10 @@ def test_a_route_without_a_row_is_closed_to_all_but_the_host(monkeypatch):
 def test_a_command_is_played_by_the_roles_that_it_names_and_no_others(service, verb):
     """On a public countdown of the player's own, so that only the role can stand in its way."""
     table, command = next(tables), VERBS[verb]
-    line = {"roll": "roll Dying", "card": "card Aegis focus", "move": "move Luck push"}.get(
-        verb, help_for(command).example
-    )
+    line = OWN_LINES.get(verb, help_for(command).example)
     name = parse(line).command.name if issubclass(command, Move) else "Alarm"
-    service.do(*((LUCK, "track Luck Luck") if verb == "move" else [f'clock "{name}" 4 owner=A']), table=table)
+    start = f'timer "{name}" 1h' if verb in ("pause", "resume") else f'clock "{name}" 4'
+    service.do(*((LUCK, "track Luck Luck") if verb == "move" else [f"{start} owner=A"]), table=table)
     for caller, token in seated(service, table).items():
         response = service.post(line, table, token)
         may = caller == "host" or roles.may(caller, command)
@@ -146,8 +153,11 @@ def test_a_command_is_played_by_the_roles_that_it_names_and_no_others(service, v
 
 def test_no_role_gains_a_command_unnoticed():
     player, crew = ({command.verb() for command in roles.commands_of(role)} for role in ("player", "crew"))
-    assert player == {"add dice", "card", "move", "roll", "tick", "trait", "use"}
+    assert player == {
+        "add dice",
+        *["card", "extend", "move", "pause", "resume", "roll", "spend", "stress", "tick", "trait", "use"],
+    }
     the_gms = (
-        "track rename stage define undo redo rewind amend strike reveal veil hide prepare begin when discard cue clock"
+        "track rename stage define undo redo rewind amend strike reveal veil hide prepare begin when discard cue edit"
     )
-    assert crew.isdisjoint([*the_gms.split(), "session start", "session end"])
+    assert crew.isdisjoint([*the_gms.split(), "session start", "session end", "clock"])

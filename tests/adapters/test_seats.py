@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import re
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -116,7 +117,6 @@ def test_no_secret_changes_a_byte_of_what_a_seat_is_shown_or_refused(service, ta
         "tick Conspiracy",
         "tick Conspirac",
         "clear Fuse",
-        "advance eon",
         "begin Ambush",
         "roll Alarm",
         "note hush",
@@ -126,7 +126,7 @@ def test_no_secret_changes_a_byte_of_what_a_seat_is_shown_or_refused(service, ta
         refusals = [service.post(line, table, token) for line in tries]
         assert not any(refusal.is_success for refusal in refusals)
         pages = [service.get(f"/api/tables/{table}/{path}", token) for path in (route, "events", "board")]
-        return [response.text for response in (*refusals, *pages)]
+        return [re.sub('"now":"[^"]*"', "", response.text) for response in (*refusals, *pages)]
 
     before = shown()
     service.do(*SECRETS, table=table)
@@ -172,14 +172,14 @@ def test_a_player_has_a_button_to_tick_what_they_own_and_to_roll_it_if_it_rolls(
     assert service.post(json.dumps(commands.get("roll", commands["tick"])), table, token).is_success
 
 
-def test_the_crews_recap_comes_without_the_warning_that_names_a_secret(service, table):
+def test_the_crews_recap_tells_nothing_of_a_secret_even_one_that_was_hidden_late(service, table):
     token, address = service.seat("Booth", table, role="crew")["token"], f"/api/tables/{table}/export?format=srt"
     empty = service.get(address, token)
     service.do("clock Conspiracy 4 hidden", table=table)
     assert (empty.status_code, service.get(address, token).text) == (404, empty.text)
-    service.do("clock Slip 4", "hide Slip", table=table)
-    warnings = [service.get(address, each).headers.get("doomclock-warning", "") for each in (TOKEN, token)]
-    assert ["Slip" in warning for warning in warnings] == [True, False]
+    service.do("clock Alarm 4", "clock Slip 4", "hide Slip", table=table)
+    recap = service.get(address, token)
+    assert ("Alarm" in recap.text, "Slip" in f"{recap.headers}{recap.text}") == (True, False)
 
 
 def test_a_gm_seat_is_told_no_other_tables_name(service):
