@@ -59,7 +59,7 @@ class Airing:
         return [event["label"] for event in self.cue_events]
 
 
-async def told_between(history: History, old: Position, new: Position) -> tuple[list[EventJson], list[EventJson]]:
+async def events_between(history: History, old: Position, new: Position) -> tuple[list[EventJson], list[EventJson]]:
     """The public events and the cues that take a listener from one position to another, and no slip between them."""
     events, cues = list(_withdrawn(old.state, new)), list[EventJson]()
     if new.seq == old.seq:
@@ -78,14 +78,14 @@ def has_cues(record: Record) -> bool:
 
 
 def _withdrawn(before: TableState, new: Position) -> Iterator[EventJson]:
-    """A hide or a veil is told when it acts, which is before its record's turn."""
+    """A hide or a veil is announced when it acts, which is before its record's turn."""
     now = visibilities(new.state)
     gone = (
         was for was in before.countdowns.values() if SECRECY[now.get(was.origin, "public")] > SECRECY[was.visibility]
     )
     for n, was in enumerate(gone):
         event = Vanished(was.name) if now[was.origin] == "hidden" else Appeared(was.name, "veiled")
-        yield public.told(Disclosure(event, None, False, None), new.version, n)
+        yield public.event_json(Disclosure(event, None, False, None), new.version, n)
 
 
 async def _correction(history: History, old: int, new: int) -> EventJson | None:
@@ -94,8 +94,8 @@ async def _correction(history: History, old: int, new: int) -> EventJson | None:
     keep = (await retraction_between(history, earlier, later)).version
     if keep < earlier.version or later.version - earlier.version > new - old:  # Or a restore lies between.
         async for record in history.log.backward(old + 1, new):
-            if record.corrects and (told := public.events(await history.transition(record.seq))):
-                return {**told[0], "keep": keep}
+            if record.corrects and (events := public.events(await history.transition(record.seq))):
+                return {**events[0], "keep": keep}
     return None
 
 

@@ -20,7 +20,7 @@ from doomclock.domain.kernel.state import TableState
 from doomclock.projections.boards.values import has_running_timer
 
 FEEDS_A_TABLE = 16  # Anyone may ask for a grace of their own, and each is a feed to keep up.
-SETTINGS_CHECKED_EVERY = 0.5  # Seconds.
+SETTINGS_CHECKED_EVERY, RETRY = 0.5, 0.25  # Seconds.
 
 Listener = Callable[[Airing], None]
 
@@ -133,11 +133,11 @@ class Broadcast:
                 watched.feed.retime(found)
 
     async def _settings(self, table: str) -> Settings:
-        """While they cannot be read the feed is held, and it finds out for itself when they can."""
-        try:
-            return await settings.load(self.service.store, table)
-        except Refused:
-            return Settings(grace=MAX_GRACE)
+        """Wait out a fault of the store, since nothing may air before its grace is known."""
+        while True:
+            with contextlib.suppress(Refused):
+                return await settings.load(self.service.store, table)
+            await asyncio.sleep(RETRY)
 
     def _feed(self, table: str, at_least: int) -> Feed:
         feeds = self._feeds.setdefault(table, {})

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from datetime import datetime
 from math import inf
 
-from doomclock.adapters.application.airing import Airing, told_between
+from doomclock.adapters.application.airing import Airing, events_between
 from doomclock.adapters.application.grace import Grace, Hold, Position, Summary
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.settings import Settings
 from doomclock.adapters.application.subscription import Change
@@ -92,16 +93,17 @@ class Feed:
         if not self._position:
             known = [record for record in waiting if record.seq < self._first_held]
             self._position = await grace.position_at(start, known)
-        on_air = self.hold.time_on_air(now)
+        on_air, pacer = self.hold.time_on_air(now), Pacer()
         for seq in _stops(waiting, max(target, start)):
             waited = seq > start and waiting[seq - start - 1].at <= on_air
             await self._move(grace, self._position, seq, waiting[seq - start :], seq if waited else 0)
+            await pacer.pause()
         return min((each.at - on_air for each in pending if each.at > on_air), default=inf) if pending else None
 
     async def _move(self, grace: Grace, old: Position, seq: int, pending: list[Summary], waited_for: int) -> None:
         new = await grace.position_at(seq, pending)
         new = new._replace(version=max(new.version, old.version))
-        events, cues = await told_between(grace.history, old, new)
+        events, cues = await events_between(grace.history, old, new)
         # Captions of a move that is being amended come down at once, though its numbers wait for the amendment.
         aired = (await grace.history.log.record(seq)).version if seq else 0
         amendments = (each for each in pending if each.keep is not None and each.tip == each.seq)
@@ -118,13 +120,16 @@ class Feed:
         self._task = self._task or asyncio.create_task(self._run())
 
     async def _run(self) -> None:
+        failing = False
         while True:
             self._news.clear()
             try:
-                wait = await self.advance()
-            except Refused as refusal:
-                log.warning("the public feed must wait", extra={"table": self._table, "cause": refusal.message})
-                wait = LONGEST_SLEEP
+                wait, failing = await self.advance(), False
+            except Exception as error:  # Whatever the fault, a feed that stopped would leave the overlay stale.
+                if not failing:
+                    details = {"table": self._table, "cause": str(error)}
+                    log.warning("the public feed must wait", extra=details, exc_info=not isinstance(error, Refused))
+                wait, failing = LONGEST_SLEEP, True
             if wait is None and not self._news.is_set():
                 self._task = None
                 return

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from doomclock.adapters.application.history import History
+from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.retraction import retraction_point
 from doomclock.adapters.application.settings import DEFAULT, Settings
 from doomclock.domain.kernel.countdown import VisibilityChanged
@@ -81,8 +82,9 @@ class Grace:
         await self._drop_stale_summaries()
         due, pending = hold.time_on_air(now), list[Summary]()
         corrections: list[tuple[int, float]] = []  # What each keeps, and the time that was on air when it was made.
-        seq = self.history.log.seq
+        seq, pacer = self.history.log.seq, Pacer()
         while seq:
+            await pacer.pause()
             record = await self._summary(seq)
             corrections = [(keep, on_air) for keep, on_air in corrections if keep < record.version]
             if record.at <= due and all(record.at <= on_air for _, on_air in corrections):

@@ -145,6 +145,6 @@ async def _add(history: History, missed: MissedEvents, plan: _Plan, view: View) 
 
 
 def _restated(events: list[EventJson], transition: Transition, place: str, holder: int) -> Iterator[EventJson]:
-    """A cue is a signal, and is never given twice. The GM is told which record each event is of."""
+    """A cue is a signal, and is never given twice. The GM's events say which record they are of."""
     of = {"restates": transition.record.seq} if place == "seq" else {}
     return ({**event, place: holder, "restated": True, **of} for event in events if event["type"] != Cued.tag())

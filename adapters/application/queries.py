@@ -42,13 +42,6 @@ class Queries:
         history = await self.history(table)
         return await board_at(history, history.log.seq if at is None else at, in_public)
 
-    async def public_board(self, table: str) -> Board:
-        """The board for a seat, with no grace. Even its refusal holds nothing of the GM's."""
-        try:
-            return await self.board(table, in_public=True)
-        except Refused as refusal:
-            raise refusal.in_public() from None
-
     async def on_air(self, table: str, at_least: float = 0, *, held: bool = True) -> Airing:
         """The public side now, for a caller who may be anyone. A seat at the table is not `held` by the grace."""
         try:
@@ -60,7 +53,7 @@ class Queries:
         return Airing(grace.history.log.table, position.version, position.state, lambda: hold.on_air(self._clock()))
 
     async def grace(self, table: str, at_least: float) -> tuple[Grace, Hold]:
-        """The settings are read last, so that they are never older than the log."""
+        """A table's positions, up to date, and how far behind its settings hold a feed."""
         history = await self.history(table)
         if (grace := self._graces.get(history.log.table)) is None or grace.history is not history:
             grace = self._graces[history.log.table] = Grace(history)
@@ -99,13 +92,15 @@ class Queries:
     async def preview(self, table: str, request: Request | Unread, spell: Spell, *, dropping: bool = False) -> Preview:
         return await preview(await self.history(table), request, timestamp(self._clock()), spell, dropping=dropping)
 
-    async def heard_of(self, table: str, line: bytes) -> tuple[Transition, RetractionPoint | None] | None:
+    async def transition_of(self, table: str, line: bytes) -> tuple[Transition, RetractionPoint | None] | None:
         """The transition of a record that a subscription was given, and its retraction point if it has one."""
         history = self._tables[table].history
         if not (seq := history.log.learn(line).seq):  # Record 0 only opens the table.
             return None
         transition = await history.transition(seq)
         return transition, await retraction_point(history, transition.record)
+
+    heard_of = transition_of  # BRIDGE
 
 
 async def board_at(history: History, seq: int, in_public: bool) -> Board:

@@ -46,19 +46,16 @@ _decode = msgspec.json.Decoder(Settings).decode
 
 
 async def load(store: KeyValueStore, table: str) -> Settings:
+    """Damaged settings read as the most careful ones, until the GM sets them again."""
     stored = await store.get(_key(table))
     try:
         return _decode(stored) if stored else DEFAULT
     except (msgspec.DecodeError, UnicodeDecodeError):
-        raise Refused("unavailable", "This table's settings are damaged. Set them with `doomclock settings`.") from None
+        return Settings(grace=MAX_GRACE)
 
 
 async def update(store: KeyValueStore, table: str, change: SettingsChange, now: datetime) -> Settings:
-    stored = await store.get(_key(table))
-    try:
-        settings = _decode(stored) if stored else DEFAULT
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        settings = DEFAULT
+    settings = await load(store, table)
     if change.viewers is not UNSET:
         settings = replace(settings, viewers=change.viewers)
     if change.grace is not UNSET and change.grace != settings.grace:

@@ -97,7 +97,7 @@ async def _change(service: Service, table: str, line: bytes) -> Change | None:
     """Wait out a fault of the store, since this may be a table's last record. Pass over one that cannot be read."""
     while True:
         try:
-            found = await service.queries.heard_of(table, line)
+            found = await service.queries.transition_of(table, line)
             return found and Change(table, *found, isinstance(line, ImportEnd), isinstance(line, Replayed))
         except Refused as refusal:
             log.warning("a record cannot be published", extra={"table": table, "cause": refusal.message})

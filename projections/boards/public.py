@@ -1,13 +1,11 @@
 """What the audience sees. It is made only from what `domain/secrecy` lets through."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from doomclock.domain.kernel.fields import marked, redacted
 from doomclock.domain.kernel.messages import Events
 from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.domain.kernel.values import name_key
-from doomclock.domain.log.record import Record
 from doomclock.domain.secrecy import audience
 from doomclock.domain.secrecy.audience import PUBLIC_PARTS, Disclosure, Veiled
 from doomclock.domain.shared.corrections import Amended, Redone, Rewound, Undone
@@ -56,16 +54,13 @@ def events(transition: Transition) -> list[EventJson]:
     """The public events of a record. Empty exactly when the record has nothing public in it."""
     record = transition.record
     if not record.corrects:
-        return tell(audience.disclosures(transition.before, record.events, record.by), record)
+        disclosures = audience.disclosures(transition.before, record.events, record.by)
+        return [event_json(each, record.version, n, record.events) for n, each in enumerate(disclosures)]
     tag, text = next(words for correction, words in CORRECTIONS.items() if isinstance(record.events[0], correction))
     return [{"type": tag, "text": text, "version": record.version, "n": 0, "by": record.by}] if transition.heard else []
 
 
-def tell(disclosures: Iterable[Disclosure], record: Record) -> list[EventJson]:
-    return [told(disclosure, record.version, n, record.events) for n, disclosure in enumerate(disclosures)]
-
-
-def told(disclosure: Disclosure, version: int, n: int = 0, among: Events = ()) -> EventJson:
+def event_json(disclosure: Disclosure, version: int, n: int = 0, among: Events = ()) -> EventJson:
     event, by, physical = disclosure.event, disclosure.by, disclosure.physical
     fields = as_json(event, sentence(event, by, physical, among), disclosure.ended, physical)
     fields.update(version=version, n=n, by=by)

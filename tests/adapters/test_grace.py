@@ -137,6 +137,14 @@ def test_a_longer_grace_rewinds_nothing_and_a_shorter_one_airs_no_slip(on_air):
     assert [ticks(airing.board)["Alarm"] for airing in table.play(1, "tick Alarm")] == [1, 2, 3]
 
 
+def test_damaged_settings_air_nothing_early(on_air):
+    table = on_air()
+    table.run(table.store.put("settings.main", b'{"gra'))
+    assert table.play("clock Alarm 4", 9) == []
+    table.set_grace(5)
+    assert types(table.play(1)) == [["clock_started"]]
+
+
 def test_a_consumer_that_is_ahead_of_the_grace_has_no_gap(on_air):
     table = on_air()
     table.play("clock Alarm 9", 5, "tick Alarm")

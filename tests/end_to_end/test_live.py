@@ -2,10 +2,13 @@
 
 import asyncio
 import json
+import re
+from contextlib import closing
 from datetime import UTC, datetime
 
 import nats
 import pytest
+from playwright.sync_api import expect, sync_playwright
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
@@ -13,6 +16,7 @@ from doomclock.adapters.bootstrap import host
 from doomclock.adapters.inbound.http import audience
 from doomclock.adapters.inbound.serve_options import ServeOptions
 from doomclock.adapters.outbound.stores.memory import MemoryStore
+from tests.support.browser import launch
 from tests.support.processes import cli_json, until
 from tests.support.serving import TOKEN, Serving, bearer
 
@@ -140,3 +144,18 @@ def test_a_full_house_makes_room_for_a_token(monkeypatch):
     monkeypatch.setattr(audience, "MAX_VIEWERS", 4)
     monkeypatch.setenv("NATS_SERVER", "none")
     asyncio.run(crowd())
+
+
+def test_the_link_builder_names_no_hidden_countdown_or_group(service):
+    with sync_playwright() as playwright, closing(launch(playwright)) as browser:
+        service.do("clock Alarm 4 group=Guards", "clock Plot 4 group=Cult hidden", table="builder")
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(f"{service.url}/console/builder#token={TOKEN}")
+        page.get_by_role("button", name="Stream").click()
+        expect(page.locator("#link-countdown option")).to_have_text(["Every one", "Alarm"])
+        expect(page.locator("#link-group option")).to_have_text(["Every one", "Guards"])
+        for option, value in {"countdown": "Alarm", "group": "Guards", "layout": "slim"}.items():
+            page.select_option(f"#link-{option}", value)
+        expect(link := page.get_by_label("Overlay link")).to_have_value(re.compile("=Alarm&group=Guards&layout=slim"))
+        service.do("hide Alarm", table="builder")
+        expect(link).not_to_have_value(re.compile("Alarm|Guards"))

@@ -62,7 +62,7 @@ class TableOnAir(PlayedTable):
 
     async def _deliver(self):
         for line in await self.store.read("main", self._taken + 1, 100):
-            await self.broadcast.take(Change("main", *await self.service.queries.heard_of("main", line)))
+            await self.broadcast.take(Change("main", *await self.service.queries.transition_of("main", line)))
             self._taken += 1
         if self.feed.holds:
             await self.feed.advance()

@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from doomclock.adapters.inbound import sockets
-from doomclock.adapters.inbound.nats import keeper
+from doomclock.adapters.inbound.nats import supervisor
 from doomclock.domain.kernel.refusal import Refused
 
 log = logging.getLogger("doomclock.nats")
@@ -82,7 +82,7 @@ class _Server:
     async def start(self, port: int) -> bool:
         self._config.write_text(f"listen: 127.0.0.1:{port}\nmax_pending: 16MB\n{self._accounts}")
         self._process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", "-S", keeper.__file__, self._binary, "--config", self._config),
+            *(sys.executable, "-I", "-S", supervisor.__file__, self._binary, "--config", self._config),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.PIPE,

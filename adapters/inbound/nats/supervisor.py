@@ -6,7 +6,7 @@ import sys
 import threading
 
 
-def keep(arguments: list[str]) -> int:
+def supervise(arguments: list[str]) -> int:
     program = subprocess.Popen(arguments, stdin=subprocess.DEVNULL)
 
     def stop_with_the_parent() -> None:
@@ -18,4 +18,4 @@ def keep(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(keep(sys.argv[1:]))
+    sys.exit(supervise(sys.argv[1:]))
