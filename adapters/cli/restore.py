@@ -9,9 +9,9 @@ import click
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.tables import local_time
 from doomclock.adapters.cli.terminal import print_json, safe, say
+from doomclock.adapters.outbound.archive.restore import Restored, restore_file, restore_stream
 from doomclock.adapters.outbound.stores import keys
 from doomclock.adapters.outbound.stores.backups.plan import TablePlan
-from doomclock.adapters.outbound.stores.backups.restore import Restored, restore_file, restore_stream
 from doomclock.adapters.outbound.stores.opening import file_of, open_store
 from doomclock.domain.log.record import decode
 from doomclock.projections.presentation.phrases import count

@@ -96,6 +96,14 @@ def test_a_changed_byte_that_sqlite_cannot_see_is_mended(store):
     assert {table: story(lines) for table, lines in logs_of(store).items()} == before
 
 
+def test_a_last_record_that_damage_has_altered_is_reported_as_lost(store):
+    before = logs_of(store)["side"]
+    store.write_bytes(store.read_bytes().replace(before[60], before[60].replace(b'"line 59"', b'"line 99"', 1)))
+    overwrite(store, 0, bytes(100))
+    assert [each["lost"] for each in run_json(store, "restore")["tables"]] == [None, [60, 60]]
+    assert story(logs_of(store)["side"]) == before[:60]
+
+
 def test_a_revoked_seat_stays_revoked_and_later_seats_and_recordings_stay(store, tmp_path):
     for name in ("Ash", "Brin"):
         give_seat(store, name)
@@ -298,6 +306,24 @@ def crashed(store, folder):
     with_service(work, store)
     shutil.copytree(store.parent / "backups", folder / "backups")
     return logs_of(store)
+
+
+@pytest.mark.parametrize("index_is_left", [True, False])
+def test_a_wal_that_was_damaged_after_a_crash_is_not_played_over(store, tmp_path, index_is_left):
+    whole = crashed(store, crash := tmp_path / "crash")
+    overwrite(crash / "game.db-wal", 3 * PAGE, b"flaw")
+    if not index_is_left:
+        (crash / "game.db-shm").unlink()
+    assert "doomclock restore" in run(crash / "game.db", "do", "note x").stderr
+    run(crash / "game.db", "restore")
+    assert {table: story(lines) for table, lines in logs_of(crash / "game.db").items()} == whole
+
+
+def test_a_commit_that_a_power_cut_tore_is_no_damage(store, tmp_path):
+    crashed(store, crash := tmp_path / "crash")
+    (crash / "game.db-shm").unlink()
+    overwrite(wal := crash / "game.db-wal", wal.stat().st_size - 100, b"torn")
+    assert run_json(crash / "game.db", "do", "note x")["ok"]
 
 
 def spoil(path, chance):

@@ -121,10 +121,12 @@ def test_closing_a_damaged_store_spares_its_wal(played):
     assert b"newest" in beside(played, "-wal").read_bytes()
 
 
-def test_opening_an_emptied_store_spares_its_wal(played, tmp_path):
+def test_opening_a_missing_or_emptied_store_spares_its_wal(played, tmp_path):
     with Table(played) as table:
         table.do("note newest")
         wal = shutil.copy(beside(played, "-wal"), tmp_path / "emptied.db-wal")
+    with pytest.raises(Refused, match="is gone"):
+        Table(tmp_path / "emptied.db")
     (tmp_path / "emptied.db").touch()
     with pytest.raises(Refused, match="has been emptied"):
         Table(tmp_path / "emptied.db")

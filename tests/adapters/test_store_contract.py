@@ -241,7 +241,7 @@ async def test_a_retry_is_played_once_though_its_original_is_heard_of_while_the_
     async def overtaken(*arguments):
         b.read = read
         originals.append(await reply_to(first, "main", "tick Alarm id=once", GM))
-        await second.queries.heard_of("main", await a.last("main"))
+        await second.queries.transition_of("main", await a.last("main"))
         return await read(*arguments)
 
     b.read = overtaken

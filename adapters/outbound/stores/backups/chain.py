@@ -39,6 +39,9 @@ class Fragments:
         self._found |= other._found
         self._trusted |= other._trusted
 
+    def is_trusted(self, line: bytes) -> bool:
+        return digest(line) in self._trusted
+
     def overlaps(self, other: Self) -> bool:
         return any(link.prev in other._found for link, _ in self._found.values())
 
@@ -75,7 +78,7 @@ class Fragments:
 
     def _reads(self, hash: str) -> bool:
         try:
-            decode(self._found[hash][1])
-        except UnreadableRecord:
+            decode(self._found[hash][1].decode().encode())  # A record's command is not decoded with it.
+        except (UnicodeDecodeError, UnreadableRecord):
             return False
         return True

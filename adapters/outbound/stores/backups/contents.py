@@ -104,7 +104,8 @@ def _is_legible(value: bytes) -> bool:
 def _values_in(path: Path) -> dict[str, bytes] | None:
     """As SQLite reads them, if it still can. Not with a WAL, whose index it would rebuild."""
     if path.is_file() and not files.sidecars(path)[0].exists():
-        with contextlib.suppress(Unavailable, sqlite3.Error, TypeError), writing.reading(path) as database:
+        with contextlib.suppress(Unavailable, sqlite3.Error), writing.reading(path) as database:
             database.execute("PRAGMA writable_schema = ON")  # Lets SQLite read a file that is cut short.
-            return {k: v for k, v in _carried(dict(database.execute(schema.VALUES))).items() if _is_legible(v or b"")}
+            rows = database.execute(f"{schema.VALUES} WHERE typeof(key) = 'text' AND typeof(value) = 'blob'")
+            return {key: value for key, value in _carried(dict(rows)).items() if _is_legible(value)}
     return None

@@ -22,7 +22,8 @@ class TablePlan:
     lines: list[bytes]
     held: int
     lost: range
-    displaced: str | None = None
+    end_is_proved: bool
+    displaced: str | None
 
 
 @dataclass
@@ -56,7 +57,8 @@ def plan(present: Contents, backups: Sequence[Contents], revocations: Collection
     for table, fragments in sorted(found.items()):
         lines, own = fragments.log(), set(present.logs.get(table, ()))
         lost = range(max(len(lines), 1), fragments.highest + 1)
-        result.tables[table] = TablePlan(lines, sum(line in own for line in lines), lost, displaced.get(table))
+        held, proved = sum(line in own for line in lines), bool(lines) and fragments.is_trusted(lines[-1])
+        result.tables[table] = TablePlan(lines, held, lost, proved, displaced.get(table))
     return result
 
 

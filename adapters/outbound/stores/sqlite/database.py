@@ -12,9 +12,10 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 from doomclock.adapters.application.ports import Conflict
-from doomclock.adapters.outbound.stores.sqlite import files, refusals, schema, swap
+from doomclock.adapters.outbound.stores.sqlite import files, refusals, schema, swap, wal
 from doomclock.adapters.outbound.stores.sqlite.files import WAL_LIMIT, FileWatch
 from doomclock.adapters.outbound.stores.sqlite.refusals import Busy, Damaged, Unavailable
 from doomclock.adapters.outbound.stores.sqlite.waits import at_least_a_tick
@@ -36,6 +37,7 @@ _SETTINGS = (
 )
 
 T = TypeVar("T")
+_OPEN: "WeakKeyDictionary[Database, Path]" = WeakKeyDictionary()
 
 
 async def while_busy(action: Callable[[], T]) -> T:
@@ -59,11 +61,13 @@ class Database:
         self.damage: Damaged | None = None
         self.disk_has_failed = False
         self._files: FileWatch | None = None
+        _OPEN[self] = path.resolve()
 
     @classmethod
     async def open(cls, path: Path, *, read_only: bool = False) -> Self:
         try:
             swap.finish(path)
+            _require_a_whole_wal(path)
             await while_busy(lambda: files.require_safe_to_open(path))
             database = cls(path, _connect(path, read_only))
         except (OSError, sqlite3.Error) as error:
@@ -150,6 +154,7 @@ class Database:
                     reader = stack.enter_context(contextlib.closing(_connect(self.path, read_only=True)))
                     reader.execute("PRAGMA schema_version")
             self.connection.close()
+        _OPEN.pop(self, None)
 
     def _require_sound(self) -> None:
         if self.damage:
@@ -205,6 +210,16 @@ class Database:
 
     def _pragma(self, name: str) -> int:
         return int(self.read(f"PRAGMA {name}")[0][0])
+
+
+def _require_a_whole_wal(path: Path) -> None:
+    """After a crash, SQLite would drop every commit beyond a flaw in the WAL, and later ones would overwrite them.
+
+    The check opens the files, which would drop any locks that this process has on them.
+    """
+    crashed = any(map(Path.exists, files.sidecars(path))) and path.resolve() not in [*_OPEN.values()]
+    if crashed and not swap.is_in_use(path) and wal.has_lost_commits(path):
+        raise Damaged(path, wal.DAMAGED)
 
 
 def _connect(path: Path, read_only: bool = False) -> sqlite3.Connection:

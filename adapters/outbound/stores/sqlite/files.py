@@ -47,8 +47,8 @@ def require_safe_to_open(path: Path) -> None:
     """Opening the store would itself do harm if its WAL and its database have been parted."""
     wal, index = sidecars(path)
     logged, kept = _stat(str(wal)), _stat(str(path))
-    if kept and not kept.st_size and logged and logged.st_size:  # SQLite would delete the WAL.
-        raise Damaged(path, "has been emptied")
+    if not (kept and kept.st_size) and logged and logged.st_size:  # SQLite would delete the WAL.
+        raise Damaged(path, "has been emptied" if kept else "is gone, and only its -wal file is left")
     if not (CAN_VANISH and kept) or (logged and index.exists()):
         return
     # With a sidecar missing, nobody should have the store open. A second WAL would fork the logs.

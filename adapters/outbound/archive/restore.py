@@ -9,18 +9,20 @@ import asyncio
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
 from doomclock.adapters.application.ports import Conflict, Store
+from doomclock.adapters.outbound.archive.auditor import audited
+from doomclock.adapters.outbound.archive.source import PAGE, Page
 from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.stores import keys
 from doomclock.adapters.outbound.stores.backups import contents, writing
 from doomclock.adapters.outbound.stores.backups.contents import Contents
 from doomclock.adapters.outbound.stores.backups.folder import BackupFolder
-from doomclock.adapters.outbound.stores.backups.plan import Plan, plan
+from doomclock.adapters.outbound.stores.backups.plan import Plan, TablePlan, plan
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore, schema, swap, wal
 from doomclock.adapters.outbound.stores.sqlite.bulk import Extension
 from doomclock.adapters.outbound.stores.sqlite.refusals import Damaged, Foreign, TooNew, Unavailable
@@ -57,6 +59,8 @@ async def restore_file(path: Path, backup: Path | None) -> Restored:
         if done.trouble and in_use:
             raise Refused("conflict", f"{done.trouble} Stop doomclock first, and then restore it. {_UNCHANGED}")
         if done.trouble:
+            for name, table in done.plan.tables.items():
+                await _drop_an_altered_end(name, table)
             _rebuild(path, done)
         elif done.changed:
             store = await SqliteStore.open(path)
@@ -90,8 +94,8 @@ def _present(path: Path, folder: BackupFolder, done: Restored, in_use: bool) -> 
     try:
         if not path.exists():
             raise Damaged(path, "was not there")
-        if not in_use and wal.has_lost_commits(path):
-            raise Damaged(path, "has a -wal file that is damaged or missing")
+        if not in_use and wal.has_lost_commits(path, or_torn=True):
+            raise Damaged(path, wal.DAMAGED)
         present = contents.read(path)
     except TooNew:
         raise
@@ -170,6 +174,23 @@ def _lasting(values: dict[str, bytes]) -> set[str]:
 
 def _only_adds(present: Contents, wanted: Plan) -> bool:
     return all(wanted.tables[table].held == len(lines) for table, lines in present.logs.items())
+
+
+async def _drop_an_altered_end(name: str, table: TablePlan) -> None:
+    """No hash vouches for a last record that was salvaged, so it must pass the audit."""
+
+    async def pages() -> AsyncIterator[Page]:
+        for start in range(0, len(table.lines), PAGE):
+            yield [(None, line) for line in table.lines[start : start + PAGE]]
+
+    if table.lines and not table.end_is_proved:
+        last = len(table.lines) - 1
+        async with audited(pages(), name) as audit:
+            if audit.faults and all(fault.seq == last for fault in audit.faults):
+                table.lines, table.lost = (
+                    table.lines[:last] if last > 1 else [],
+                    range(last, max(table.lost.stop, last + 1)),
+                )
 
 
 def _marked(lines: list[bytes]) -> list[bytes]:
