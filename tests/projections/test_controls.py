@@ -199,3 +199,8 @@ def test_a_memo_and_a_record_number_reach_the_gm_alone():
     shown = [panels(table)["Crows"], next(crew.for_countdowns(table)), controls.for_seat(table, "Ash")[0][0]]
     assert [(panel.group, panel.colour) for panel in shown] == [("Factions", "red")] * 3
     assert [(panel.memo, panel.origin) for panel in shown] == [("They lie", 0), (None, None), (None, None)]
+
+
+def test_a_seat_spends_destiny_and_moves_its_own_stress():
+    tides = controls.for_seat(after(*EVENT), "Ash")[0][0]
+    assert [control.label for control in tides.controls] == ["Add a die", "Spend Destiny", "Ash +1", "Ash −1"]

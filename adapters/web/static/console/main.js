@@ -53,7 +53,7 @@ function open(catalogue) {
   const catchUp = (seq) => seq === shown.seq || refresh();
 
   const outbox = presses(api, `presses.${api.table}`, notice, (reply) => {
-    if (reply.head) showHead(api.table, reply.head);
+    if (reply.head) showHead(reply.head);
     catchUp(reply.seq);
   });
   const roster = people(api);
