@@ -45,5 +45,6 @@ async def settings(common: Common, grace: float | None, viewers: Viewers | None)
     if common.as_json:
         return print_json(found.shown())
     delay = f"The audience sees each move {found.grace:g} s late." if found.grace else "Each move airs at once."
+    say(f'The settings of the table "{common.table}":')
     say(f"{style('grace', bold=True)}    {found.grace:<8g} {style(delay, dim=True)}")
     return say(f"{style('viewers', bold=True)}  {found.viewers:<8} {style(_VIEWERS[found.viewers], dim=True)}")

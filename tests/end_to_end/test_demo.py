@@ -50,7 +50,7 @@ def test_a_wheel_holds_every_file_and_plays_the_demo_elsewhere_while_watch_shows
         try:
             assert "overlay" in json.loads(demo.stdout.readline())
             replies = [json.loads(demo.stdout.readline())]
-            while replies[-1]["ok"] and replies[-1]["events"][0]["type"] != "noted":
+            while replies[-1]["ok"] and "The bell is silent" not in replies[-1]["text"]:
                 replies.append(json.loads(demo.stdout.readline()))
             assert replies[-1]["ok"], replies[-1]
             final = [(each["name"], each["status"]) for each in replies[-1]["board"]["countdowns"]]
@@ -70,6 +70,7 @@ def test_a_wheel_holds_every_file_and_plays_the_demo_elsewhere_while_watch_shows
         "undone",
         "amended",
         "piece_begun",
+        "timer_started",
     } <= {e["type"] for r in replies for e in r["events"]}
 
 
