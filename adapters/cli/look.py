@@ -1,7 +1,6 @@
 """`doomclock board` and `doomclock log`: a table as it stands, and how it came to."""
 
 from collections import deque
-from datetime import datetime
 from typing import Any
 
 import click
@@ -10,6 +9,7 @@ from click import style
 from doomclock.adapters.application.countdown_history import countdown_story, countdowns_called
 from doomclock.adapters.application.history import History
 from doomclock.adapters.cli.options import Common, subcommand
+from doomclock.adapters.cli.tables import local_time
 from doomclock.adapters.cli.terminal import draw, print_json, safe, say
 from doomclock.domain.kernel.values import listed
 from doomclock.projections.audit.chain import time_of
@@ -91,13 +91,6 @@ def _row(line: dict[str, Any]) -> str:
     marks += ["secret"] * (line.get("public") is False)
     marks += ["struck" if "struck" in line else "undone"] * line.get("undone", False)
     marks += ["amended" if line["amended"] else "decided again"] if "now" in line else []
-    place = style(f"{line.get('seq') or line['version']:>4}  {_local(line['at'])}", dim=True)
+    place = style(f"{line.get('seq') or line['version']:>4}  {local_time(line['at'])}", dim=True)
     text = style(safe(now["text"]), strikethrough=line.get("undone") or None)
     return f"{place}  {text}" + (style(f"  [{', '.join(marks)}]", dim=True) if marks else "")
-
-
-def _local(at: str) -> str:
-    try:
-        return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M:%S}"
-    except ValueError:
-        return safe(at)

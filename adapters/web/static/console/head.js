@@ -8,6 +8,6 @@ const WHY = "Post it where the players can see it. `doomclock audit --head` then
 
 export const headOf = (head) => [copyable("Head", head).node, el("p.help", {}, prose(WHY))];
 
-export function showHead(_table, head) {
+export function showHead(head) {
   openDialog("The head of tonight's log", el("p.hash", {}, head), ...headOf(head));
 }
