@@ -11,7 +11,7 @@ from doomclock.adapters.application.admission import check_seat
 from doomclock.adapters.application.deciding import decide
 from doomclock.adapters.application.idempotency import own_id
 from doomclock.adapters.application.open_tables import OpenTable, OpenTables
-from doomclock.adapters.application.pacing import timeout_on_waiting
+from doomclock.adapters.application.pacing import TimeoutOnWaiting
 from doomclock.adapters.application.ports import Conflict
 from doomclock.adapters.application.unread import Unread, read
 from doomclock.domain.kernel.context import timestamp
@@ -83,10 +83,12 @@ class CommandHandler:
             at = timestamp(self._clock())
             loaded = await self._load(opened, last, at)
             entry, transition = await self._play(opened, loaded, request, principal, stored_id, at)
+            if self._timeout is not None:  # Only a service has one.
+                await asyncio.sleep(0)  # Its subscribers get the record before the reply is built.
             return await replying.to_a_command(opened.log, entry, transition, principal)
 
         try:
-            async with timeout_on_waiting(self._timeout and self._timeout - waited), opened.lock:
+            async with TimeoutOnWaiting(self._timeout and self._timeout - waited), opened.lock:
                 reply = await _retrying(opened, attempt)
         except TimeoutError:
             raise unknown_outcome("The store did not answer in time.", id) from None
@@ -100,7 +102,7 @@ class CommandHandler:
     async def record_overdue(self, table: str) -> None:
         """Record what has fallen due at a table. Any number of workers may, since only one append can win."""
         opened = self._tables[table]
-        async with timeout_on_waiting(self._timeout), opened.lock:
+        async with TimeoutOnWaiting(self._timeout), opened.lock:
             await _retrying(opened, lambda last: self._load(opened, last, timestamp(self._clock())))
 
     async def _load(self, opened: OpenTable, last: Entry | None, at: str) -> Loaded:

@@ -1,16 +1,16 @@
 """Cooperative scheduling for long work, so that one request cannot hold the event loop that every table shares."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from time import monotonic
+from typing import Any
 
 SLICE = 0.005  # Seconds of work between two pauses.
 _TURNS = 16  # A request needs several turns of the loop to be answered, and should not wait a slice for each.
 _LONGEST_SLICE = 0.25  # Any more was a frozen process, and not work.
 
-_timeout: ContextVar[asyncio.Timeout | None] = ContextVar("timeout", default=None)
+# With the task that it is for, since a task that is started meanwhile inherits it.
+_timeout: ContextVar[tuple[object, asyncio.Timeout | None]] = ContextVar("timeout", default=(None, None))
 
 
 class Pacer:
@@ -29,18 +29,20 @@ class Pacer:
         for _ in range(_TURNS):
             await asyncio.sleep(0)
         began, self._resumed = self._resumed, monotonic()
-        if (timeout := _timeout.get()) and not timeout.expired() and (when := timeout.when()):
+        task, timeout = _timeout.get()
+        if timeout and task is asyncio.current_task() and not timeout.expired() and (when := timeout.when()):
             timeout.reschedule(when + min(self._resumed - began, _LONGEST_SLICE))
 
 
-@asynccontextmanager
-async def timeout_on_waiting(seconds: float | None) -> AsyncIterator[None]:
+class TimeoutOnWaiting:
     """As `asyncio.timeout`, but paced work does not count: a long request that is making progress is let finish."""
-    async with asyncio.timeout(seconds) as timeout:
-        token = _timeout.set(timeout)
-        try:
-            yield
-        finally:
-            _timeout.reset(token)
-            if not timeout.expired():
-                timeout.reschedule(None)  # A task that was started meanwhile has inherited it.
+
+    def __init__(self, seconds: float | None) -> None:
+        self._timeout = asyncio.timeout(seconds)
+
+    async def __aenter__(self) -> None:
+        self._token = _timeout.set((asyncio.current_task(), await self._timeout.__aenter__()))
+
+    async def __aexit__(self, *error: Any) -> None:
+        _timeout.reset(self._token)
+        await self._timeout.__aexit__(*error)

@@ -26,10 +26,18 @@ def excess(name: str, transition: Transition, line: bytes) -> Refused | None:
         reply = replies.accepted(transition, gm.board(name, record.seq, transition.after), line)
         if len(encode(reply)) > MAX_REPLY_BYTES:
             return _too_large("reply", MAX_REPLY_BYTES, "this command moves too much at once")
-    size = 0 if record.travels else _size(name, transition.after)
+    if record.travels or _is_far_from_full(transition.after):
+        return None
+    size = _size(name, transition.after)
     if size > MAX_BOARD_BYTES and size > _size(name, transition.before):  # A full board must be able to shrink.
         return _too_large("board", MAX_BOARD_BYTES, "this one is full: clear something from it first")
     return None
+
+
+def _is_far_from_full(table: TableState) -> bool:
+    """Nearly every board is, and then no part's view need be built to measure it."""
+    parts = len(encode(list(table.parts.values())))
+    return parts + sum(map(_size_shown, table.countdowns.values())) < MAX_BOARD_BYTES // 8
 
 
 def _size(name: str, table: TableState) -> int:
