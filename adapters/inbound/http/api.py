@@ -1,6 +1,5 @@
 """Commands, boards, tables and health over HTTP."""
 
-import asyncio
 import time
 
 from starlette.requests import Request
@@ -29,7 +28,6 @@ async def command(request: Request) -> Response:
     except Refused as refusal:  # Seats are in the store, which may be failing over.
         raise unknown_outcome(refusal.message, unread(body).id) if refusal.code == "unavailable" else refusal from None
     reply = await presses.reply(request, body, visitor, time.monotonic() - arrived)
-    await asyncio.sleep(0)  # The overlay gets the move before its sender gets the reply.
     service_log.answered("http", table, reply)
     return access.json(reply, 200 if reply["ok"] else access.status_of(reply["error"]["code"]))
 

@@ -58,7 +58,6 @@ class Answers:
     async def command(self, table: str, request: Request) -> Mapping[str, Any]:
         waited = self._deadlines.waited((request.headers or {}).get(DEADLINE))
         reply = await reply_to(self._service, table, request.data, GM, waited=waited)
-        await asyncio.sleep(0)  # The overlay gets the move before its sender gets the reply.
         service_log.answered("nats", table, reply)
         return reply
 
