@@ -93,6 +93,13 @@ def test_the_details_take_a_reason_and_each_edit_and_a_finished_one_is_found_aga
     wanted = {"ticks": 2, "limit": 8, "colour": "teal", "pinned": False, "group": "Projects"}
     assert {field: countdown(game, "Crows")[field] for field in wanted} == wanted
 
+    finger.tap(key(page, "Open Crows"))
+    dialog.get_by_label("Memo", exact=True).fill(too_long := "x" * 5000)
+    page.keyboard.press("Escape")
+    finger.tap(page.locator(".waiting [data-refused] button").first)
+    expect(dialog.get_by_label("Memo", exact=True)).to_have_value(too_long)
+    page.keyboard.press("Escape")
+
     game.do("rename Crows Rooks", "clear Rooks")
     page.get_by_label("Find a countdown").fill("crows")
     key(page, "Look among the finished").click()

@@ -70,6 +70,11 @@ def test_a_line_typed_on_a_panel_goes_to_the_bar_and_one_key_plays_what_a_refusa
     expect(bar).to_have_value("")
     assert game.board()["seq"] == 2
 
+    key(page, "Seats").click()
+    page.get_by_label("Role").select_option("button")
+    page.locator("#seats textarea").press_sequentially("undo")
+    expect(page.locator("#seats textarea")).to_have_value("undo")
+
 
 @pytest.mark.slow
 def test_one_result_is_built_from_several_dice_and_six_names_are_in_sight(game):

@@ -7,15 +7,18 @@ import { swatches } from "../shared/swatches.js";
 
 /**
  * @param {Send} press
+ * @param {(command: Command) => void} ask Gives back what was typed, if it is refused once the dialog has closed.
  * @param {{ commands: any[], names(): Record<string, string[]> }} known
  */
-export function editor(press, known) {
+export function editor(press, ask, known) {
   /** @type {Panel} */
   let shown;
 
   /** @param {string} label @param {Partial<Command>} changes @param {HTMLElement} control */
-  const play = (label, changes, control) =>
-    press({ command: { do: "edit", name: shown.name, ...changes }, label: `${shown.name}: ${label}`, followsRename: true }, control);
+  function play(label, changes, control) {
+    const command = { do: "edit", name: shown.name, ...changes };
+    return press({ command, label: `${shown.name}: ${label}`, followsRename: true, again: () => ask(command) }, control);
+  }
 
   /**
    * A text box with a button that sets it. The board replaces its text only while nothing new is typed there.

@@ -77,7 +77,7 @@ function open(catalogue) {
     return starts ? start(command.do) : reviewed ? mend.ask(command.do) : form(command);
   };
   const desk = { press, ask, odds: chances.slot };
-  const opened = details(desk, () => [editor(outbox.press, known), history(api)]);
+  const opened = details(desk, () => [editor(outbox.press, ask, known), history(api)]);
   const open = (countdown) => {
     opened.open(countdown);
     chances.show();

@@ -60,7 +60,7 @@ export function shortcuts(catalogue, bar, names) {
   $("#help").onclick = list;
   addEventListener("pointerdown", () => decide(true), true);
   addEventListener("keydown", (event) => {
-    if (event.target.closest("input, select, dialog, .refusal") || $("dialog[open], .gate")) return;
+    if (event.target.closest("input, textarea, select, dialog, .refusal") || $("dialog[open], .gate")) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
     if ([...event.key].length > 1 || (event.key === " " && !held)) {
       if (held && event.key === "Enter") event.preventDefault();

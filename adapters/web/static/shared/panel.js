@@ -63,7 +63,7 @@ export function panel(first, desk) {
 
   /** A press uses up what was typed for it, which comes back if the press is refused. A name stays on offer. */
   async function onPress(control, button) {
-    const boxes = [prompt && [prompts, prompt], isExplained(control) && [desk.explains, why]].filter(Boolean);
+    const boxes = [prompt && [prompts, prompt], why && control.explained_by && [control.explained_by, why]].filter(Boolean);
     const typed = Object.fromEntries(boxes.map(([field, box]) => [field, box.value.trim() || undefined]));
     const [command, subject] = [{ ...control.command, ...typed }, prompt ? typed[prompts] : status && name];
     if (control.asks) return desk.ask(command);

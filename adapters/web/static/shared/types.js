@@ -38,7 +38,7 @@
 
 /** @typedef {{ do: string } & Record<string, any>} Command */
 
-/** @typedef {{ command: Command, label: string, followsRename?: boolean }} Press */
+/** @typedef {{ command: Command, label: string, followsRename?: boolean, again?: () => void }} Press */
 
 /** @typedef {(what: Press, control: HTMLElement) => Promise<{ reply?: any, refused?: boolean }>} Send */
 
