@@ -84,6 +84,9 @@ class Lifecycle:
 
     def next_state(self, state: str, attempt: Attempt[Any]) -> str:
         """Where a command that was admitted leads."""
+        first = self._steps_from(state, type(attempt.command))[0]
+        if not (first.when or first.only_if):  # Firing the machine is slow, and is needed only to run guards.
+            return first.to or state
         # States are immutable and the machine is shared, so it moves a scratch model in their place.
         model = SimpleNamespace(state=state)
         if not self._machine.events[attempt.command.verb()].trigger(model, attempt):

@@ -67,5 +67,8 @@ VIEW = KindView(
     meters=lambda timer: (Meter("Time", ceil(timer.left), timer.seconds, text=duration(timer.left)),),
     describe=describe,
     buttons=buttons,
-    reshaped={"left": Reshaped(float | None, lambda timer: None if timer.until else timer.left)},
+    reshaped={
+        "left": Reshaped(float | None, lambda timer: None if timer.until else timer.left),
+        "lap": Reshaped(int | None, lambda timer: timer.lap if timer.loop else None),
+    },
 )
