@@ -178,6 +178,16 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch):
         destination.require_room(tmp_path / "draft", 10**18)
 
 
+def test_a_rendered_movie_is_replaced_and_a_recording_is_not(tmp_path):
+    spec = Spec(tmp_path / "night.mov", Size(128, 128))
+    for _ in range(2):
+        with destination.drafted(spec) as draft, Movie(draft, spec.size, NTSC) as movie:
+            movie.add(range(500), Encoder(spec.size).encode([Patch(0, 0, png_of(spec.size, "red"))]))
+    spec.output.write_bytes(b"Three hours of play")
+    with pytest.raises(Refused, match="is no render"), destination.drafted(spec):
+        pass
+
+
 def test_an_earlier_render_is_replaced_only_by_a_whole_one(tmp_path):
     def make(name, fail=False):
         with destination.drafted(Spec(tmp_path / "out")) as draft:

@@ -25,10 +25,10 @@ _PAGE = Template("""\
 <!-- In OBS, add a Browser source, tick "Local file" and choose this file. It is blank until doomclock is running. -->
 <script>
   const { overlay, live } = document.documentElement.dataset;
-  (function knock() {
+  (function connect() {
     const socket = new WebSocket(live);
     socket.onopen = () => location.replace(overlay);
-    socket.onclose = () => setTimeout(knock, 1000);
+    socket.onclose = () => setTimeout(connect, 1000);
   })();
 </script>
 </html>

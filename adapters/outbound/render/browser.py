@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import itertools
 import os
+import re
 import shutil
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
-from subprocess import DEVNULL
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
 import msgspec
@@ -19,6 +20,7 @@ from websockets.exceptions import ConnectionClosed
 from doomclock.domain.kernel.refusal import Refused
 
 TIMEOUT = 120.0  # Seconds for an answer. A render runs at low priority, so a busy computer can keep it waiting.
+_CLOSING = 10.0
 _PLACES = (
     *("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge", "msedge"),
     *(f"/Applications/{app}.app/Contents/MacOS/{app}" for app in ("Google Chrome", "Microsoft Edge", "Chromium")),
@@ -96,10 +98,10 @@ async def running(program: str) -> AsyncIterator[DevTools]:
     as_root = sys.platform != "win32" and os.geteuid() == 0  # Chromium's sandbox refuses root, as in a container.
     with tempfile.TemporaryDirectory(prefix="doomclock-browser-", ignore_cleanup_errors=True) as profile:
         flags = [*_FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if as_root else [])]
-        with (Path(profile) / "stderr").open("wb") as log:
-            process = await asyncio.create_subprocess_exec(program, *flags, stdin=DEVNULL, stdout=DEVNULL, stderr=log)
+        with (stderr := Path(profile) / "stderr").open("wb") as log:
+            process = await asyncio.create_subprocess_exec(program, *flags, stdin=DEVNULL, stdout=PIPE, stderr=log)
         try:
-            address = await _address(process, Path(profile), program)
+            address = await _address(process, stderr, program)
             async with connect(address, proxy=None, max_size=None, compression=None, ping_interval=None) as socket:
                 devtools = DevTools(socket)
                 listening = asyncio.create_task(devtools.listen())
@@ -108,22 +110,31 @@ async def running(program: str) -> AsyncIterator[DevTools]:
                 finally:
                     with contextlib.suppress(Refused):
                         await devtools.call("Browser.close")
+                    await _ended(process)
                     listening.cancel()
-            await process.wait()
         finally:
             with contextlib.suppress(ProcessLookupError):
                 process.terminate()
-            await process.wait()
+            await _ended(process)
 
 
-async def _address(process: asyncio.subprocess.Process, profile: Path, program: str) -> str:
-    """The browser writes its port and a path to this file once it is listening."""
+async def _ended(process: asyncio.subprocess.Process) -> None:
+    """Its helpers write to the profile until they end too, which closes the output that they share."""
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(process.communicate(), _CLOSING)
+
+
+async def _address(process: asyncio.subprocess.Process, stderr: Path, program: str) -> str:
+    """The browser says it on standard error. Its profile has it too, but a snap keeps that in a /tmp of its own."""
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(TIMEOUT):
             while process.returncode is None:
-                with contextlib.suppress(OSError, ValueError):
-                    port, path = (profile / "DevToolsActivePort").read_text().split()
-                    return f"ws://127.0.0.1:{port}{path}"
+                if found := re.search(r"listening on (ws://\S+)\s", _text_of(stderr)):
+                    return found[1]
                 await asyncio.sleep(0.05)
-    said = (profile / "stderr").read_text(errors="replace").strip().rpartition("\n")[2][:300]
+    said = _text_of(stderr).strip().rpartition("\n")[2][:300]
     raise Refused("unavailable", f"{program} did not start as a Chrome, Edge or Chromium does. {said}".strip())
+
+
+def _text_of(file: Path) -> str:
+    return file.read_text("utf-8", errors="replace")

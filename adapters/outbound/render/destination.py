@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from doomclock.adapters.outbound.render import timelines
-from doomclock.adapters.outbound.render.spec import Spec
+from doomclock.adapters.outbound.render.spec import MOVIE_COMMENT, Spec
 from doomclock.domain.kernel.refusal import Refused
 
 _RENDERED = re.compile(rf"{'|'.join(timelines.NAMES)}|{timelines.MEDIA}(/\d+-(still\.png|clip\.mov))?|(.*/)?\.DS_Store")
@@ -43,5 +43,12 @@ def _spare_other_files(output: Path, spec: Spec) -> None:
     if output.is_dir():
         if not all(_RENDERED.fullmatch(each.relative_to(output).as_posix()) for each in output.rglob("*")):
             raise Refused("bad_command", f"{spec.output} holds files that are no render's. Name a new folder.")
-    elif output.exists() and (spec.format == "folder" or not output.is_file()):
+    elif output.exists() and not (output.is_file() and (spec.format == "png" or _is_a_rendered_movie(output))):
         raise Refused("bad_command", f"{spec.output} is already there, and is no render. Choose another name.")
+
+
+def _is_a_rendered_movie(path: Path) -> bool:
+    """Any other may be the recording itself. A movie's metadata are at its end."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 256))
+        return path.suffix.lower() == ".mov" and MOVIE_COMMENT.encode() in file.read()

@@ -67,7 +67,7 @@ class Page:
     async def _play(self, function: str, time: int) -> Any:
         while self._next and self._next.time <= time:
             message = msgspec.json.encode(self._next.message).decode()
-            await self._evaluate(f"steppedClock.deliver({self._next.time}, {message})")
+            await self._evaluate(f"steppedClock.queue({self._next.time}, {message})")
             self._next = next(self._updates, None)
         return await self._evaluate(f"steppedClock.{function}({time})")
 

@@ -11,7 +11,7 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from doomclock.adapters.outbound.render.page import Patch
-from doomclock.adapters.outbound.render.spec import Size
+from doomclock.adapters.outbound.render.spec import MOVIE_COMMENT, Size
 
 _PIXELS = "yuva444p10le"
 _BYTES_A_SAMPLE = 2
@@ -64,6 +64,7 @@ class Movie:
         self._ticks = fps.denominator if fps.denominator > 1 else 100  # Of the file's clock, in a frame.
         scale = str(fps * self._ticks)
         self._file = av.open(str(path), "w", "mov", options={"video_track_timescale": scale, "movie_timescale": scale})
+        self._file.metadata["comment"] = MOVIE_COMMENT
         self._stream = self._file.add_stream("prores_ks", fps)
         _configure(self._stream.codec_context, size)
         self._pictures: list[tuple[range, int, int]] = []  # Its frames, its place among the pictures, and its size.

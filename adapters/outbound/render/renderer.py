@@ -2,8 +2,7 @@
 
 import asyncio
 import importlib.util
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,14 +15,12 @@ from doomclock.adapters.outbound.render.browser import DevTools, find_browser, r
 from doomclock.adapters.outbound.render.page import Page, opened
 from doomclock.adapters.outbound.render.script import Script
 from doomclock.adapters.outbound.render.spec import Spec
-from doomclock.adapters.outbound.render.stretches import Stretch, cut, frame_at, time_of
+from doomclock.adapters.outbound.render.stretches import Stretch, cut, dealt, frame_at, time_of
 from doomclock.domain.kernel.refusal import Refused
 
 if TYPE_CHECKING:
     from doomclock.adapters.outbound.render.prores import Encoder, Movie
 
-TABS = min((os.cpu_count() or 1) + 1, 8)  # One more than the cores, since a tab waits for part of each picture.
-_PICTURES_WORTH_A_TAB = 50
 _BYTES_A_PIXEL = 0.17  # Of a picture with six plates, at 1080p.
 
 
@@ -55,11 +52,11 @@ async def _draw_video(
 
     media = draft / timelines.MEDIA
 
-    async def work(waiting: Iterator[Stretch], single: Movie | None) -> None:
-        """Every tab plays the whole script, and draws only the stretches that it takes."""
+    async def work(share: Sequence[Stretch], single: Movie | None) -> None:
+        """Every tab plays the whole script, and draws only its share of the stretches."""
         async with opened(devtools, spec, script) as page:
             tab = _Tab(page, Encoder(spec.size), script.fps, count)
-            for stretch in waiting:
+            for stretch in share:
                 if single:
                     await tab.clip(stretch, single)
                 elif stretch.still:
@@ -73,12 +70,10 @@ async def _draw_video(
         if not single:
             media.mkdir(parents=True)
             timelines.write(draft, spec, script, stretches)
-        waiting = iter(stretches)
-        tabs = min(TABS, 1 + sum(len(stretch.pictures) for stretch in stretches) // _PICTURES_WORTH_A_TAB)
         try:
             async with asyncio.TaskGroup() as group:
-                for _ in range(tabs):
-                    group.create_task(work(waiting, single))
+                for share in dealt(stretches):
+                    group.create_task(work(share, single))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 

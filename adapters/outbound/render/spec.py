@@ -12,6 +12,7 @@ from doomclock.domain.kernel.refusal import Refused
 
 Format = Literal["folder", "mov", "png"]
 SUFFIXES: dict[Format, str] = {"folder": "", "mov": ".mov", "png": ".png"}
+MOVIE_COMMENT = "Rendered by doomclock"
 _SMALLEST, _LARGEST = 128, 7680
 _LIVE_ONLY = ("grace", "sound")
 

@@ -11,6 +11,8 @@
   let lastTimeout = 0;
   /** @type {Map<number, { due: number, run: () => void }>} */
   const timeouts = new Map();
+  /** @type {{ due: number, run: () => void }[]} */
+  const messages = [];
   /** @type {FrameRequestCallback[]} */
   const frameRequests = [];
   /** @type {Map<Animation, { start: number, end: number }>} */
@@ -31,12 +33,14 @@
   const mutations = new MutationObserver(noteMutations);
   mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 
+  const onRealFrame = requestAnimationFrame.bind(window);
   performance.now = () => now;
   Object.assign(window, {
     /** @type {(run: () => void, delay?: number) => number} */
     setTimeout(run, delay = 0) {
-      timeouts.set(++lastTimeout, { due: now + Math.ceil(delay), run });
-      return lastTimeout;
+      const id = ++lastTimeout;
+      timeouts.set(id, { due: now + Math.ceil(delay), run: () => timeouts.delete(id) && run() });
+      return id;
     },
     clearTimeout: (/** @type {number} */ id) => timeouts.delete(id),
     setInterval() {}, // The overlay has one, to ping the service.
@@ -53,27 +57,32 @@
         this.unobserve = (/** @type {Element} */ element) => observed.delete(element);
       }
     },
-    steppedClock: { connected: () => sockets.length > 0, deliver, picture, survey },
+    steppedClock: { connected: () => sockets.length > 0, queue, picture, survey },
   });
 
   /**
-   * Hands the overlay a message from the service.
-   * @param {number} time
+   * Queues a message from the service. The overlay gets it on the way to a picture, so no step between is ever drawn.
+   * @param {number} due
    * @param {string} data
    */
-  function deliver(time, data) {
-    advance(time);
-    dirty.add(null);
-    happen(() => sockets[0].onmessage?.({ data }));
-    drewAnything ||= document.body.innerText.trim() !== "";
+  function queue(due, data) {
+    function run() {
+      messages.shift();
+      dirty.add(null);
+      sockets[0].onmessage?.({ data });
+      drewAnything ||= document.body.innerText.trim() !== "";
+    }
+    messages.push({ due, run });
   }
 
   /**
    * Moves on to a time, and gives the boxes that hold all that has changed since the last picture.
    * @param {number} time
    */
-  function picture(time) {
+  async function picture(time) {
     advance(time);
+    // The browser may or may not draw this by itself before it is captured, which can shade an edge. So it always does.
+    await new Promise((drawn) => onRealFrame(() => onRealFrame(drawn)));
     const before = boxes;
     boxes = new Map([...document.querySelectorAll(PARTS)].map((part) => [part, boxOf(part)]));
     const whole = dirty.has(null);
@@ -99,11 +108,10 @@
   /** @param {number} time */
   function advance(time) {
     for (;;) {
-      const [next] = [...timeouts].sort(([, one], [, other]) => one.due - other.due);
-      if (!next || next[1].due > time) return setTime(time);
-      timeouts.delete(next[0]);
-      setTime(next[1].due);
-      happen(next[1].run);
+      const [next] = [...messages.slice(0, 1), ...timeouts.values()].sort((one, other) => one.due - other.due);
+      if (!next || next.due > time) return setTime(time);
+      setTime(next.due);
+      happen(next.run);
     }
   }
 

@@ -1,13 +1,15 @@
 """Cuts a video into the stretches that move and those that are still."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 _LONGEST_HOLD = 1.5  # Seconds that a clip holds one picture. It is over a second, so a running timer is a clip.
 _MOST_PICTURES = 300  # In one clip, so that a long stretch is shared among the tabs.
+_MOST_TABS = 4
+_PICTURES_WORTH_A_TAB = 50
 
 
 class Stretch(NamedTuple):
@@ -62,3 +64,18 @@ def cut(changes: Iterable[tuple[int, int]], frames: int, fps: Fraction) -> list[
         else:
             moving.append(frame)
     return [*stretches, Stretch(tuple(moving), frames)] if moving else stretches
+
+
+def dealt(stretches: Sequence[Stretch]) -> list[list[Stretch]]:
+    """A fair share for each tab.
+
+    What a tab drew before can move an edge by part of a pixel, so the shares depend on neither the cores nor chance.
+    """
+    tabs = min(_MOST_TABS, len(stretches), 1 + sum(len(each.pictures) for each in stretches) // _PICTURES_WORTH_A_TAB)
+    shares: list[list[Stretch]] = [[] for _ in range(tabs)]
+    pictures = [0] * tabs
+    for stretch in stretches:
+        tab = pictures.index(min(pictures))
+        shares[tab].append(stretch)
+        pictures[tab] += len(stretch.pictures)
+    return shares
