@@ -40,7 +40,7 @@ def test_export_import_and_export_again_gives_the_same_file_on_either_store(file
         garbled, resaved = (
             first.stdout.decode(page).replace("\n", "\r\n").encode("utf-16") for page in ("cp437", "utf-8")
         )
-        assert "export it again with -o" in cli("import", "-", "--store", server.url, input=garbled).stderr
+        assert b"export it again with -o" in cli("import", "-", "--store", server.url, input=garbled).stderr
         assert cli("import", "-", "--store", server.url, input=resaved).returncode == 0
         assert exported(server.url) == first.stdout
         assert cli_json("audit", "--store", server.url)["ok"]
@@ -133,7 +133,7 @@ def test_a_refused_export_destroys_nothing(file, store_path, tmp_path):
     played(["note hm"], path=store_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     for arguments, cause in (
-        ((file, "-o", store_path), "SQLite store"),
+        ((file, "-o", store_path, "--format", "jsonl"), "SQLite store"),
         ((file, "-o", file, "--format", "html"), "is an exported log"),
         ((file, "--public"), "cannot be made public"),
         ((file, "--night", "last"), "the whole log"),
@@ -141,5 +141,6 @@ def test_a_refused_export_destroys_nothing(file, store_path, tmp_path):
         (("--store", tmp_path / "typo.db", "-o", file), "is empty"),
     ):
         done = cli("export", *arguments)
-        assert (done.returncode, done.stdout, cause in done.stderr) == (1, "", True)
+        assert (done.returncode, done.stdout) == (1, "")
+        assert cause in done.stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

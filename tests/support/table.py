@@ -92,7 +92,7 @@ class PlayedTable:
     def change(self, seq=None):
         """What a subscription makes of a record, or of the latest."""
         (line,) = self.run(self.store.read("main", seq or self.seq, 1))
-        return Change("main", *self.run(self.service.queries.heard_of("main", line)))
+        return Change("main", *self.run(self.service.queries.transition_of("main", line)))
 
     def aired(self, seq=None):
         return plain(self.change(seq).public_events)
