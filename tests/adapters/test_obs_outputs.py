@@ -104,3 +104,11 @@ def test_an_address_is_read_as_it_is_typed_and_never_repeated():
             address(typed)
         assert "hunter2" not in str(refused.value)
     assert "hunter2" not in repr(Target("ws://localhost:4455", "hunter2"))
+
+
+@pytest.mark.parametrize(("counted", "start"), [(9.5, 0), (9.9, 0), (1.5, 8)])
+def test_a_delayed_stream_starts_with_the_first_picture_that_was_sent(counted, start):
+    outputs = after(("STARTED", 20), kind="stream", delay=20)
+    outputs.fps = 30
+    outputs.first_count(counted, at(30))
+    assert videos(outputs) == [("a", start, [], None)]

@@ -110,8 +110,11 @@ def test_a_delayed_stream_a_source_that_is_not_showing_and_another_scene_collect
         becomes(serving, "connected")
         press(serving, "overlay")
         serving.do("session start")
-        for name, value in (("DelayEnable", "true"), ("DelaySec", "4")):
-            obs.ask("SetProfileParameter", parameterCategory="Output", parameterName=name, parameterValue=value)
+        delayed = [("Output", "DelayEnable", "true"), ("Output", "DelaySec", "6")]
+        # A keyframe every two seconds, as the platforms ask.
+        keyframes = [("SimpleOutput", "UseAdvanced", "true"), ("SimpleOutput", "x264Settings", f"keyint={2 * FPS}")]
+        for category, name, value in delayed + keyframes:
+            obs.ask("SetProfileParameter", parameterCategory=category, parameterName=name, parameterValue=value)
         service = {"server": address, "key": "key"}
         obs.ask("SetStreamServiceSettings", streamServiceType="rtmp_custom", streamServiceSettings=service)
         time.sleep(5)  # The night's caption fades, and the receiver begins to listen.

@@ -7,6 +7,7 @@ from doomclock.adapters.outbound.obs.recordings import Kind, Recording
 
 SLACK = 4.0  # Seconds by which OBS's count of what it has written may trail the clock.
 _LONGEST_ABSENCE = timedelta(hours=6)
+_FRAMES_IN_THE_ENCODER = 15  # About as many as x264 holds back.
 _BRIEF_ABSENCE = timedelta(minutes=10)
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
@@ -62,6 +63,15 @@ class Outputs:
         if recording and state == "RECONNECTED":  # Whether the gap is in the video is the platform's choice.
             recording.guessed_until = _NEVER
         self.alive(now)
+
+    def first_count(self, seconds: float, now: datetime) -> None:
+        """Move a delayed stream's start to the first picture that was sent, given how much has been sent since.
+
+        OBS drops what comes due while it connects, and then waits for a keyframe, which can be many seconds later.
+        """
+        if (stream := self._touch("stream")) and not stream.guessed_until and self.fps:
+            began = now - self.delay.length - timedelta(seconds=seconds + _FRAMES_IN_THE_ENCODER / self.fps)
+            stream.start = max(stream.start, began)
 
     def split(self, file: str, at: datetime) -> None:
         """Each file is a video of its own, whose times start again from nothing."""

@@ -31,6 +31,7 @@ class Session:
         self._outputs = outputs
         self._jobs: asyncio.Queue[Job | None] = asyncio.Queue()
         self._joined: set[str] = set()
+        self._counting: asyncio.Task[None] | None = None
 
     def later(self, job: Job) -> None:
         self._jobs.put_nowait(job)
@@ -51,6 +52,8 @@ class Session:
                 self._outputs.alive(_now())
             self.obs = None
             self.texts.close()
+            if self._counting:
+                self._counting.cancel()
             await self._save(None)
 
     async def draw_in_text(self, table: str) -> None:
@@ -75,6 +78,8 @@ class Session:
             self.later(self._refresh)
         elif event == "StreamStateChanged" and data["outputState"].endswith("_STARTING"):
             self.later(self._note_the_delay)
+        elif event == "StreamStateChanged" and data["outputState"].endswith("_STARTED") and self._outputs.delay.length:
+            self.later(self._start_counting)
         kind: recordings.Kind = "stream" if event.startswith("Stream") else "recording"
         if kind not in self._joined:  # The answer that is on its way is newer.
             return
@@ -122,6 +127,19 @@ class Session:
         ]
         on = enabled in _TRUE and str(seconds).isdecimal()
         self._outputs.delay = Delay(timedelta(seconds=int(seconds)), preserved in _TRUE) if on else Delay()
+
+    async def _start_counting(self, obs: Client) -> None:
+        """Beside the other work, since it takes seconds and a cue must not wait."""
+        self._counting = asyncio.create_task(self._count(obs))
+
+    async def _count(self, obs: Client) -> None:
+        with contextlib.suppress(Refused):
+            while (status := await obs.ask("GetStreamStatus"))["outputActive"] and not status["outputDuration"]:  # noqa: ASYNC110
+                await asyncio.sleep(1)
+            status, speed = await _with_speed(obs, status)
+            if status["outputActive"]:
+                self._outputs.first_count(status["outputDuration"] / 1000 / speed, _now())
+                self.later(self._save)
 
     async def _save(self, _: Client | None) -> None:
         changed = self._outputs.changed
