@@ -12,7 +12,7 @@ class Conflict(Exception):
 
 
 class ImportEnd(bytes):
-    """The last record of an import, as a follower is given it. It is history, and not news."""
+    """The last record of an import, as a follower is given it. Its boards are published, and its events are not."""
 
 
 class Removed(bytes):
@@ -44,7 +44,8 @@ class EventStore(Protocol):
     async def follow(self, *, shared: bool = False) -> AsyncIterator[tuple[str, bytes]]:
         """Each record, with its table, that anyone appends once this call has returned. Outlives the store's faults.
 
-        Of the records that one `extend` adds, only the last is given, as an `ImportEnd`.
+        Of the records that one `extend` adds, only the last is given, as an `ImportEnd`. A log that is deleted
+        or renamed is given as `Removed`.
 
         Followers that are `shared` may divide the records among them. Such a record is handled once its follower
         asks for the next, and goes to another follower if that never happens.
