@@ -98,7 +98,7 @@ class Broadcast:
             self._played.add(table)
             self._feed(table, 0)
             for feed in self._feeds[table].values():
-                feed.take(change, found)
+                feed.on_change(change, found)
         for listener in self.at_the_table:
             listener(change)
 
@@ -125,12 +125,12 @@ class Broadcast:
 
     async def _retime(self, table: str, watched: _Watched) -> None:
         if not watched.latest:
-            present = await self.service.queries.on_air(table, watched.feed.hold.at_least)
+            present = await self.service.queries.on_air(table, watched.feed.delay.at_least)
             watched.latest = watched.latest or present
         if has_running_timer(watched.latest.board):
             found = await settings.load(self.service.store, table)
-            if found.changed != watched.feed.hold.settings.changed and watched.listeners:
-                watched.feed.retime(found)
+            if found.changed != watched.feed.delay.settings.changed and watched.listeners:
+                watched.feed.on_settings(found)
 
     async def _settings(self, table: str) -> Settings:
         """Wait out a fault of the store, since nothing may air before its grace is known."""

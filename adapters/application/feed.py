@@ -9,7 +9,7 @@ from datetime import datetime
 from math import inf
 
 from doomclock.adapters.application.airing import Airing, events_between
-from doomclock.adapters.application.grace import Grace, Hold, Position, Summary
+from doomclock.adapters.application.grace import Delay, DelayedView, Position, Summary
 from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.settings import Settings
@@ -17,13 +17,15 @@ from doomclock.adapters.application.subscription import Change
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.secrecy.audience import in_view
 
-log = logging.getLogger("doomclock.feed")
+logger = logging.getLogger("doomclock.feed")
 LONGEST_SLEEP = 0.25  # Another process may shorten the grace meanwhile, and the clock may jump.
 
 
 class Feed:
+    """Calls `air` with one table's public changes: at once, or from a task that runs while any record is waiting."""
+
     def __init__(self, service: Service, table: str, at_least: float, air: Callable[[Airing], None]) -> None:
-        self.hold = Hold(at_least=at_least)
+        self.delay = Delay(at_least=at_least)
         self._service = service
         self._table = table
         self._air = air
@@ -39,13 +41,13 @@ class Feed:
     @property
     def holds(self) -> bool:
         """True under a grace, and after one has ended until the last record that waited is out."""
-        return bool(self.hold or self._task)
+        return bool(self.delay or self._task)
 
     def clock(self) -> datetime:
-        return self.hold.on_air(self._service.clock())
+        return self.delay.on_air(self._service.clock())
 
-    def take(self, change: Change, settings: Settings) -> None:
-        self.hold, seq = Hold(settings, self.hold.at_least), change.transition.record.seq
+    def on_change(self, change: Change, settings: Settings) -> None:
+        self.delay, seq = Delay(settings, self.delay.at_least), change.transition.record.seq
         if change.imported:
             self.restart()
         if self.holds:
@@ -61,9 +63,9 @@ class Feed:
         """Take up the records that are waiting already."""
         self._wake(resend=False)
 
-    def retime(self, settings: Settings) -> None:
+    def on_settings(self, settings: Settings) -> None:
         """Take up a new grace, and send the board again so that listeners learn the time that is on air."""
-        self.hold = Hold(settings, self.hold.at_least)
+        self.delay = Delay(settings, self.delay.at_least)
         self._wake(resend=True)
 
     def restart(self) -> None:
@@ -77,42 +79,53 @@ class Feed:
         async with self._advancing:
             return await self._advance()
 
-    async def settle(self) -> None:
+    async def wait_for_position(self) -> None:
         """Return once the feed has a position, so that it airs whatever falls due after this."""
         if self._task and not self._position:
             with contextlib.suppress(Refused):  # Its own task tries again.
                 await self.advance()
 
     async def _advance(self) -> float | None:
-        grace, self.hold = await self._service.queries.grace(self._table, self.hold.at_least)
+        grace, self.delay = await self._service.queries.grace(self._table, self.delay.at_least)
         now = self._service.clock().timestamp()
-        target, pending = await grace.split(self.hold, now)
+        target, pending = await grace.aired_and_pending(self.delay, now)
         latest = pending[-1].seq if pending else target
         start = self._position.seq if self._position else min(target, self._first_held - 1, self._aired or target)
         waiting = await grace.summaries(start, latest)
         if not self._position:
             known = [record for record in waiting if record.seq < self._first_held]
             self._position = await grace.position_at(start, known)
-        on_air, pacer = self.hold.time_on_air(now), Pacer()
+        on_air, pacer = self.delay.time_on_air(now), Pacer()
         for seq in _stops(waiting, max(target, start)):
             waited = seq > start and waiting[seq - start - 1].at <= on_air
             await self._move(grace, self._position, seq, waiting[seq - start :], seq if waited else 0)
             await pacer.pause()
         return min((each.at - on_air for each in pending if each.at > on_air), default=inf) if pending else None
 
-    async def _move(self, grace: Grace, old: Position, seq: int, pending: list[Summary], waited_for: int) -> None:
+    async def _move(self, grace: DelayedView, old: Position, seq: int, pending: list[Summary], waited_for: int) -> None:
         new = await grace.position_at(seq, pending)
         new = new._replace(version=max(new.version, old.version))
         events, cues = await events_between(grace.history, old, new)
         # Captions of a move that is being amended come down at once, though its numbers wait for the amendment.
         aired = (await grace.history.log.record(seq)).version if seq else 0
-        amendments = (each for each in pending if each.keep is not None and each.tip == each.seq)
-        retracted_by = max((each.seq for each in amendments if (each.keep or 0) < aired), default=0)
+        amendments = (each for each in pending if each.is_amendment)
+        retracted_by = max((each.seq for each in amendments if (each.retract_after or 0) < aired), default=0)
         news = events or self._resend or retracted_by > self._retracted_by or in_view(new.state) != in_view(old.state)
         self._position, self._aired, self._resend = new, seq, False
         self._retracted_by = retracted_by
         if news or cues:
-            self._air(Airing(self._table, new.version, new.state, self.clock, events, cues, not news, True, waited_for))
+            airing = Airing(
+                self._table,
+                new.version,
+                new.state,
+                self.clock,
+                events,
+                cues,
+                cues_only=not news,
+                held=True,
+                waited_for=waited_for,
+            )
+            self._air(airing)
 
     def _wake(self, *, resend: bool) -> None:
         self._resend |= resend
@@ -128,7 +141,7 @@ class Feed:
             except Exception as error:  # Whatever the fault, a feed that stopped would leave the overlay stale.
                 if not failing:
                     details = {"table": self._table, "cause": str(error)}
-                    log.warning("the public feed must wait", extra=details, exc_info=not isinstance(error, Refused))
+                    logger.warning("the public feed must wait", extra=details, exc_info=not isinstance(error, Refused))
                 wait, failing = LONGEST_SLEEP, True
             if wait is None and not self._news.is_set():
                 self._task = None
@@ -144,6 +157,6 @@ def _stops(waiting: list[Summary], target: int) -> list[int]:
     for record in reversed(waiting):
         if record.seq < target and record.version <= kept:
             stops.append(record.seq)
-        if record.keep is not None:
-            kept = min(kept, record.keep)
+        if record.retract_after is not None:
+            kept = min(kept, record.retract_after)
     return stops[::-1]

@@ -1,7 +1,8 @@
-"""How far into a log the audience has got, under a grace. It is a function of the log and the time.
+"""The broadcast delay, or grace: the audience sees each record late, so that the GM can undo a slip before it airs.
 
-The audience is shown the table as of one record: the latest whose grace is over, short of any that was taken back in
-time. What the records after it hide is left out at once. So a restart or a second worker finds the same answer.
+This works out which record is on air, as a function of the log and the time, so a restart or a second worker finds
+the same one. It is the latest whose grace is over, short of any that was taken back in time. What the records after it
+hide is left out at once.
 """
 
 from datetime import UTC, datetime
@@ -23,7 +24,7 @@ from doomclock.projections.story.concealment import Limits, concealed
 from doomclock.projections.story.withdrawals import Withdrawals, may_withdraw, withdrawals
 
 
-class Hold(Struct, frozen=True):
+class Delay(Struct, frozen=True):
     """How far one feed runs behind: the table's grace, or the longer one that its listener asked for."""
 
     settings: Settings = DEFAULT
@@ -52,18 +53,22 @@ class Position(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """What the grace needs of a record. `keep` is the version that a public correction keeps."""
+    """What the grace needs of a record. A public correction leaves the versions up to `retract_after` standing."""
 
     seq: int
     version: int
     at: float
     tip: int
-    keep: int | None
+    retract_after: int | None
     withdrawals: Withdrawals
 
+    @property
+    def is_amendment(self) -> bool:
+        return self.retract_after is not None and self.tip == self.seq
 
-class Grace:
-    """One table's positions. It caches a summary of each recent record."""
+
+class DelayedView:
+    """Finds the position that is on air in one table's log. It caches a summary of each recent record."""
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -71,16 +76,16 @@ class Grace:
         self._take_backs: dict[tuple[int, int], bool] = {}
         self._latest: Entry | None = None
 
-    async def position(self, hold: Hold, now: float) -> Position:
-        seq, pending = await self.split(hold, now)
+    async def position(self, delay: Delay, now: float) -> Position:
+        seq, pending = await self.aired_and_pending(delay, now)
         return await self.position_at(seq, pending)
 
-    async def split(self, hold: Hold, now: float) -> tuple[int, list[Summary]]:
+    async def aired_and_pending(self, delay: Delay, now: float) -> tuple[int, list[Summary]]:
         """The last record that is on air, and those that follow it."""
-        if not hold:
+        if not delay:
             return self.history.log.seq, []
         await self._drop_stale_summaries()
-        due, pending = hold.time_on_air(now), list[Summary]()
+        due, pending = delay.time_on_air(now), list[Summary]()
         corrections: list[tuple[int, float]] = []  # What each keeps, and the time that was on air when it was made.
         seq, pacer = self.history.log.seq, Pacer()
         while seq:
@@ -90,12 +95,12 @@ class Grace:
             if record.at <= due and all(record.at <= on_air for _, on_air in corrections):
                 break
             pending.append(record)
-            if record.keep is not None:
-                corrections.append((record.keep, hold.time_on_air(record.at)))
+            if record.retract_after is not None:
+                corrections.append((record.retract_after, delay.time_on_air(record.at)))
             seq -= 1
         pending.reverse()
         for record in pending:
-            if await self._acts_at_once(record, seq):
+            if await self._skips_the_delay(record, seq):
                 seq = record.seq
         return seq, [record for record in pending if record.seq > seq]
 
@@ -119,12 +124,12 @@ class Grace:
             limits |= tighter
         return Position(seq, version, state, limits)
 
-    async def _acts_at_once(self, record: Summary, on_air: int) -> bool:
+    async def _skips_the_delay(self, record: Summary, on_air: int) -> bool:
         """True of an undo or a rewind that takes back something that has aired, and can show nothing new."""
-        if record.keep is None or record.tip == record.seq or not on_air:
+        if record.retract_after is None or record.is_amendment or not on_air:
             return False
         aired = await self._summary(on_air)
-        if record.keep >= aired.version or record.tip >= aired.tip:
+        if record.retract_after >= aired.version or record.tip >= aired.tip:
             return False
         if (key := (aired.tip, record.tip)) not in self._take_backs:
             self._take_backs[key] = await self._only_takes_back(*key)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from doomclock.adapters.application.history import History
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.record import Record
-from doomclock.projections.story.concealment import Concealment, Limits, Survey
+from doomclock.projections.story.concealment import Concealment, Limits, VisibilityScan
 from doomclock.projections.story.timeline import InForce
 from doomclock.projections.transition import Transition
 
@@ -15,8 +15,8 @@ async def public_story(history: History, start: int = 1, stop: int | None = None
 
     `public.events` and `public.board` tell each one. Those with nothing public in them are given too.
     """
-    survey = Survey(reveals_restore=True)
-    async for transition in _concealed(history, start, history.log.seq, survey):
+    scan = VisibilityScan(reveals_restore=True)
+    async for transition in _concealed(history, start, history.log.seq, scan):
         if stop is not None and transition.record.seq > stop:
             return
         yield transition
@@ -32,7 +32,7 @@ async def public_state(history: History, seq: int) -> TableState:
 
 def story_for_feeds(history: History, start: int, at: int, limits: Limits) -> AsyncIterator[Transition]:
     """The public story as of the record `at`, in which a reveal restores nothing. `limits` come from later records."""
-    return _concealed(history, start, at, Survey(reveals_restore=False, limits=limits))
+    return _concealed(history, start, at, VisibilityScan(reveals_restore=False, limits=limits))
 
 
 async def in_force_backward(history: History, start: int, at: int) -> AsyncIterator[Record]:
@@ -43,9 +43,9 @@ async def in_force_backward(history: History, start: int, at: int) -> AsyncItera
             yield record.as_revised(in_force.revisions.get(record.seq))
 
 
-async def _concealed(history: History, start: int, at: int, survey: Survey) -> AsyncIterator[Transition]:
+async def _concealed(history: History, start: int, at: int, scan: VisibilityScan) -> AsyncIterator[Transition]:
     async for record in in_force_backward(history, start, at):
-        survey.add(record)
-    concealment = Concealment(survey)
+        scan.add(record)
+    concealment = Concealment(scan)
     async for transition in history.story(start, at):
         yield concealment.apply(transition)

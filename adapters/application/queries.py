@@ -8,7 +8,7 @@ from typing import Any
 from doomclock.adapters.application import settings
 from doomclock.adapters.application.airing import Airing
 from doomclock.adapters.application.catching_up import CatchingUp, Page
-from doomclock.adapters.application.grace import Grace, Hold
+from doomclock.adapters.application.grace import Delay, DelayedView
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.missed_events import View
 from doomclock.adapters.application.open_tables import OPEN_TABLES, OpenTables
@@ -30,7 +30,7 @@ class Queries:
         self._clock = clock
         self._tables = tables
         self._catching_up = CatchingUp()
-        self._graces: dict[str, Grace] = {}
+        self._graces: dict[str, DelayedView] = {}
 
     async def history(self, table: str) -> History:
         """A table's history, up to date."""
@@ -45,31 +45,31 @@ class Queries:
     async def on_air(self, table: str, at_least: float = 0, *, held: bool = True) -> Airing:
         """The public side now, for a caller who may be anyone. A seat at the table is not `held` by the grace."""
         try:
-            grace, hold = await self.grace(table, at_least)
-            hold = hold if held else Hold()
-            position = await grace.position(hold, self._clock().timestamp() if hold else 0)
+            grace, delay = await self.grace(table, at_least)
+            delay = delay if held else Delay()
+            position = await grace.position(delay, self._clock().timestamp() if delay else 0)
         except Refused as refusal:
             raise refusal.in_public() from None
-        return Airing(grace.history.log.table, position.version, position.state, lambda: hold.on_air(self._clock()))
+        return Airing(grace.history.log.table, position.version, position.state, lambda: delay.on_air(self._clock()))
 
-    async def grace(self, table: str, at_least: float) -> tuple[Grace, Hold]:
-        """A table's positions, up to date, and how far behind its settings hold a feed."""
+    async def grace(self, table: str, at_least: float) -> tuple[DelayedView, Delay]:
+        """A table's positions, up to date, and how far behind its settings put a feed."""
         history = await self.history(table)
         if (grace := self._graces.get(history.log.table)) is None or grace.history is not history:
-            grace = self._graces[history.log.table] = Grace(history)
+            grace = self._graces[history.log.table] = DelayedView(history)
             if len(self._graces) > OPEN_TABLES:
                 del self._graces[next(iter(self._graces))]
-        return grace, Hold(await settings.load(history.log.store, history.log.table), at_least)
+        return grace, Delay(await settings.load(history.log.store, history.log.table), at_least)
 
     async def events(
         self, table: str, after: int, *, in_public: bool, held: bool = False, most_bytes: float = inf
     ) -> Page:
         """A page of what has happened since a public version or, for the GM, a record. The audience's is `held`."""
         try:
-            grace, hold = await self.grace(table, 0)
-            history, hold = grace.history, hold if held else Hold()
-            position = await grace.position(hold, self._clock().timestamp() if hold else 0)
-            view = View(position.seq, in_public, bool(hold), position.limits)
+            grace, delay = await self.grace(table, 0)
+            history, delay = grace.history, delay if held else Delay()
+            position = await grace.position(delay, self._clock().timestamp() if delay else 0)
+            view = View(position.seq, in_public, bool(delay), position.limits)
             page = await self._catching_up.page(history, after, view, most_bytes)
         except Refused as refusal:
             raise refusal.in_public() if in_public else refusal from None
@@ -99,8 +99,6 @@ class Queries:
             return None
         transition = await history.transition(seq)
         return transition, await retraction_point(history, transition.record)
-
-    heard_of = transition_of  # BRIDGE
 
 
 async def board_at(history: History, seq: int, in_public: bool) -> Board:

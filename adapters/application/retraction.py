@@ -6,7 +6,7 @@ from doomclock.adapters.application.history import History
 from doomclock.adapters.application.public_story import in_force_backward
 from doomclock.domain.log.record import Record
 from doomclock.domain.secrecy.audience import SECRECY
-from doomclock.projections.story.concealment import Survey
+from doomclock.projections.story.concealment import VisibilityScan
 
 FURTHEST = 20_000  # A rewind over more records than this keeps nothing, which is never wrong.
 
@@ -43,10 +43,10 @@ async def before_what_was_withheld(history: History, correction: Record, point: 
 
     A correction that takes back a hide must also bring the countdown's earlier events, which were being left out.
     """
-    was = await _survey(history, point.seq + 1, correction.seq - 1)
+    was = await _scan(history, point.seq + 1, correction.seq - 1)
     if not (was.limits and point.version):
         return point.version
-    now, version = await _survey(history, point.seq + 1, correction.seq), point.version
+    now, version = await _scan(history, point.seq + 1, correction.seq), point.version
     async for record in in_force_backward(history, 1, correction.seq):
         if record.seq > point.seq:
             continue
@@ -57,13 +57,13 @@ async def before_what_was_withheld(history: History, correction: Record, point: 
         was.add(record)
         now.add(record)
         for place in ((record.seq, index) for index in range(len(record.events))):
-            if SECRECY[was.overshown.get(place, "public")] > SECRECY[now.overshown.get(place, "public")]:
+            if SECRECY[was.downgrades.get(place, "public")] > SECRECY[now.downgrades.get(place, "public")]:
                 version = min(version, max(record.version - 1, 0))
     return version
 
 
-async def _survey(history: History, start: int, at: int) -> Survey:
-    survey = Survey(reveals_restore=False)
+async def _scan(history: History, start: int, at: int) -> VisibilityScan:
+    scan = VisibilityScan(reveals_restore=False)
     async for record in in_force_backward(history, start, at):
-        survey.add(record)
-    return survey
+        scan.add(record)
+    return scan

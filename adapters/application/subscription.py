@@ -18,7 +18,7 @@ from doomclock.projections.boards import gm, public
 from doomclock.projections.boards.gm import Board, EventJson
 from doomclock.projections.transition import Transition
 
-log = logging.getLogger("doomclock.feed")
+logger = logging.getLogger("doomclock.feed")
 
 
 class Replayed(bytes):
@@ -27,14 +27,15 @@ class Replayed(bytes):
 
 @dataclass
 class Change:
-    """What one record means to each audience, before any grace. A correction has a `keep`.
+    """What one record means to each audience, before any grace.
 
+    A correction has a `retraction`: listeners drop whatever follows that point, which is published as `keep`.
     Of an import, the subscription gives only the last record. Its boards are sent, and its events are not.
     """
 
     table: str
     transition: Transition
-    keep: RetractionPoint | None = None
+    retraction: RetractionPoint | None = None
     imported: bool = False
     replayed: bool = False
 
@@ -49,7 +50,7 @@ class Change:
 
     @cached_property
     def gm_events(self) -> list[EventJson]:
-        events = [] if self.imported else _keeping(gm.events(self.transition), self.keep and self.keep.seq)
+        events = [] if self.imported else _keeping(gm.events(self.transition), self.retraction and self.retraction.seq)
         return [event for event in events if event["type"] != Cued.tag()] if self.replayed else events
 
     @cached_property
@@ -58,7 +59,11 @@ class Change:
 
     @cached_property
     def public_events(self) -> list[EventJson]:
-        return [] if self.imported else _keeping(public.events(self.transition), self.keep and self.keep.version)
+        return (
+            []
+            if self.imported
+            else _keeping(public.events(self.transition), self.retraction and self.retraction.version)
+        )
 
     def airing(self, clock: Callable[[], datetime]) -> Airing | None:
         """The public side of the change, if it has one."""
@@ -100,7 +105,7 @@ async def _change(service: Service, table: str, line: bytes) -> Change | None:
             found = await service.queries.transition_of(table, line)
             return found and Change(table, *found, isinstance(line, ImportEnd), isinstance(line, Replayed))
         except Refused as refusal:
-            log.warning("a record cannot be published", extra={"table": table, "cause": refusal.message})
+            logger.warning("a record cannot be published", extra={"table": table, "cause": refusal.message})
             if refusal.code != "unavailable" or isinstance(refusal, UnreadableRecord):
                 return None
         await asyncio.sleep(0.25)

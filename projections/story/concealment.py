@@ -1,7 +1,7 @@
 """The public story: the mended story, as if each countdown had been as secret from the start as the GM made it later.
 
-It takes two passes. `Survey` reads backward, to learn what became of each countdown. `Concealment` then rewrites each
-transition, so that the ordinary public projections tell no more than they should.
+It takes two passes. `VisibilityScan` reads backward, to learn what became of each countdown. `Concealment` then
+rewrites each transition, so that the ordinary public projections tell no more than they should.
 """
 
 from collections.abc import Mapping
@@ -31,16 +31,16 @@ def concealed(table: TableState, limits: Limits) -> TableState:
     return table
 
 
-class Survey:
+class VisibilityScan:
     """Is given the records in force, newest first, and finds each start or reveal that showed too much.
 
-    If `reveals_restore`, a countdown's last visibility is its limit. Otherwise the strictest since is, which a feed
-    needs, because it cannot go back to add events. `limits` hold just before the earliest record so far.
+    With `reveals_restore`, a countdown is capped at its final visibility. Without it, at the strictest that it has had
+    since, because a live feed cannot go back to add events. `limits` are the caps before the earliest record so far.
     """
 
     def __init__(self, *, reveals_restore: bool, limits: Limits | None = None) -> None:
         self.limits = dict(limits or {})
-        self.overshown: dict[tuple[int, int], Visibility] = {}  # The limit, by record and the event's index in it.
+        self.downgrades: dict[tuple[int, int], Visibility] = {}  # The limit, by record and the event's index in it.
         self._reveals_restore = reveals_restore
 
     def add(self, record: Record) -> None:
@@ -49,7 +49,7 @@ class Survey:
             if isinstance(event, Started | VisibilityChanged):
                 limit = self.limits.pop(event.name, event.visibility)
                 if SECRECY[limit] > SECRECY[event.visibility]:
-                    self.overshown[record.seq, index] = limit
+                    self.downgrades[record.seq, index] = limit
                 if isinstance(event, VisibilityChanged):
                     self.limits[event.name] = limit if self._reveals_restore else stricter(limit, event.visibility)
             elif isinstance(event, Renamed) and event.name in self.limits:
@@ -57,21 +57,21 @@ class Survey:
 
 
 class Concealment:
-    """Is given the transitions that a survey has read, oldest first."""
+    """Is given the transitions that a scan has read, oldest first."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._limits = dict(survey.limits)
-        self._overshown = survey.overshown
+    def __init__(self, scan: VisibilityScan) -> None:
+        self._limits = dict(scan.limits)
+        self._downgrades = scan.downgrades
 
     def apply(self, transition: Transition) -> Transition:
-        if not (self._limits or self._overshown):
+        if not (self._limits or self._downgrades):
             return transition
         record, before = transition.record, concealed(transition.before, self._limits)
         events = tuple(self._event(record.seq, index, event) for index, event in enumerate(record.events))
         return Transition(replace(record, events=events), before, concealed(transition.after, self._limits))
 
     def _event(self, seq: int, index: int, event: Event) -> Event:
-        if isinstance(event, Started | VisibilityChanged) and (limit := self._overshown.get((seq, index))):
+        if isinstance(event, Started | VisibilityChanged) and (limit := self._downgrades.get((seq, index))):
             self._limits[event.name] = limit
             return replace(event, visibility=limit)
         if isinstance(event, VisibilityChanged | Cleared):

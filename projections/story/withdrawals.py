@@ -1,4 +1,4 @@
-"""What a record takes off the air: the countdowns that it hides, veils or never lets have started."""
+"""What a record takes off the air: the countdowns that it hides or veils, or whose start it takes back."""
 
 from doomclock.domain.kernel.countdown import VisibilityChanged
 from doomclock.domain.kernel.state import TableState

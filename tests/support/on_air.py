@@ -26,7 +26,7 @@ class TableOnAir(PlayedTable):
             self._watching = self.broadcast.watching("main", self.airings.append, self._at_least)
             self.feed = self._watching.__enter__()
             (await self.broadcast.start()).close()
-            await self.feed.settle()
+            await self.feed.wait_for_position()
 
         if self.feed:
             self.feed.restart()

@@ -119,8 +119,8 @@ class Audience:
 
         async def greeting() -> Frame:
             if group.feed:
-                await group.feed.settle()
-                return public_frame(await queries.on_air(table, group.feed.hold.at_least))
+                await group.feed.wait_for_position()
+                return public_frame(await queries.on_air(table, group.feed.delay.at_least))
             public_side = await queries.on_air(table, held=False)
             return (
                 gm_frame(await queries.board(table), [], public_side) if channel == "gm" else public_frame(public_side)
