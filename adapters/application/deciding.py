@@ -12,7 +12,7 @@ async def decide(
     loaded: Loaded, request: Request, principal: Principal, metadata: RecordMetadata, rolling: Rolling = REAL_DICE
 ) -> Decision:
     """`next_record`, which is pure. An amendment may decide thousands of commands again first, so that is paced."""
-    if isinstance(rebase := loaded.history, Rebase):
+    if isinstance(rebase := loaded.past, Rebase):
         require_allowed(loaded.last.record, request, principal)
         pacer = Pacer()
         for _ in rebase.steps():

@@ -1,4 +1,4 @@
-"""The write side. Every command, from the CLI, the library, NATS, HTTP or the clock, takes the path in `_play`."""
+"""The write side. Every command, from a user or from the clock, takes one path: load, decide, append."""
 
 import asyncio
 import os
@@ -21,14 +21,14 @@ from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log import clock
 from doomclock.domain.log.decider import Loaded, RecordMetadata, draws_secret
-from doomclock.domain.log.record import CLOCK, Entry, encode, opening
+from doomclock.domain.log.record import CLOCK, Entry, encode, first_record
 from doomclock.domain.log.validation import as_stored, require_valid
 from doomclock.projections.boards.replies import Accepted
 from doomclock.projections.transition import Transition
 
 T = TypeVar("T")
 
-MAX_BLIND_RETRIES = 20  # Of conflicts after which the store shows no newer record.
+MAX_CONFLICTS_WITHOUT_PROGRESS = 20
 
 
 def now() -> datetime:
@@ -81,10 +81,10 @@ class CommandHandler:
             if last and request.id and (earlier := await opened.ids.find(stored_id, principal, last.record)):
                 return await replying.to_a_retry(opened.history, earlier, request, principal)
             at = timestamp(self._clock())
-            loaded = await self._load(opened, last, at)
-            entry, transition = await self._play(opened, loaded, request, principal, stored_id, at)
-            if self._timeout is not None:  # Only a service has one.
-                await asyncio.sleep(0)  # Its subscribers get the record before the reply is built.
+            loaded = await self._load_and_record_overdue(opened, last, at)
+            entry, transition = await self._decide_and_append(opened, loaded, request, principal, stored_id, at)
+            if self._timeout is not None:  # Only the server sets one, and only it has subscribers.
+                await asyncio.sleep(0)  # They get the record before the reply is built.
             return await replying.to_a_command(opened.log, entry, transition, principal)
 
         try:
@@ -103,17 +103,17 @@ class CommandHandler:
         """Record what has fallen due at a table. Any number of workers may, since only one append can win."""
         opened = self._tables[table]
         async with TimeoutOnWaiting(self._timeout), opened.lock:
-            await _retrying(opened, lambda last: self._load(opened, last, timestamp(self._clock())))
+            await _retrying(opened, lambda last: self._load_and_record_overdue(opened, last, timestamp(self._clock())))
 
-    async def _load(self, opened: OpenTable, last: Entry | None, at: str) -> Loaded:
+    async def _load_and_record_overdue(self, opened: OpenTable, last: Entry | None, at: str) -> Loaded:
         """The table as it stands at a time. So whatever has fallen due by then is recorded first."""
-        loaded = await opened.repository.load(last, lambda: opening(new_id(), at, self._secrets()))
+        loaded = await opened.repository.load(last, lambda: first_record(new_id(), at, self._secrets()))
         while elapse := clock.overdue(loaded.last.record, loaded.table, at):
-            entry, transition = await self._play(opened, loaded, Request(elapse), CLOCK, new_id(), at)
+            entry, transition = await self._decide_and_append(opened, loaded, Request(elapse), CLOCK, new_id(), at)
             loaded = Loaded(entry, transition.after)
         return loaded
 
-    async def _play(
+    async def _decide_and_append(
         self, opened: OpenTable, loaded: Loaded, sent: Request | Unread, principal: Principal, id: str, at: str
     ) -> tuple[Entry, Transition]:
         # Load what else the command needs
@@ -139,10 +139,10 @@ async def _retrying(opened: OpenTable, attempt: Callable[[Entry | None], Awaitab
 
     An append finds that out by its `Conflict`. A refusal has no append, so it stands only if the log has not moved.
     """
-    log, blind = opened.log, 0
+    log, stalled = opened.log, 0
     if not log.latest:
         await log.refresh()
-    while blind < MAX_BLIND_RETRIES:
+    while stalled < MAX_CONFLICTS_WITHOUT_PROGRESS:
         last = log.latest
         try:
             return await attempt(last)
@@ -155,6 +155,6 @@ async def _retrying(opened: OpenTable, attempt: Callable[[Entry | None], Awaitab
         except Conflict:
             await log.refresh()
             if log.latest == last:  # Another writer is opening the table, and has not finished.
-                blind += 1
-                await asyncio.sleep(0.005 * blind)
+                stalled += 1
+                await asyncio.sleep(0.005 * stalled)
     raise Refused("unavailable", "The store keeps turning the record down, and shows no newer one.")

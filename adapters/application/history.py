@@ -1,4 +1,4 @@
-"""A table's past, for the read side: any state, the log as it happened, and the story as it is mended."""
+"""A table's past, for commands and queries alike: any state, the log as it happened, and the story as amended."""
 
 from collections.abc import AsyncIterator
 from typing import Self
@@ -8,7 +8,7 @@ from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.states import EMPTY, States
 from doomclock.adapters.application.table_log import TableLog, trim
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log.record import Record, decode_all
+from doomclock.domain.log.record import Record
 from doomclock.projections.transition import Transition, corrected
 
 
@@ -45,24 +45,24 @@ class History:
         return Transition(record, before, after)
 
     async def story(self, start: int = 1, at: int | None = None) -> AsyncIterator[Transition]:
-        """The mended story from the record `start` on: what is in force now, or was just after the record `at`."""
+        """The amended story from the record `start` on: what is in force now, or was just after the record `at`."""
         if self.log.latest:
             tip = (await self.log.record(self.log.seq if at is None else at)).tip
             async for command, before, after in self.states.in_force(tip, start):
-                yield Transition(command.mended, before, after)
+                yield Transition(command.amended, before, after)
 
     async def replay(self, start: int = 1, stop: int | None = None) -> AsyncIterator[Transition]:
         """Each record as it happened, from `start` to `stop` or to the latest, in constant memory."""
         if start > self.log.seq:
             return
         states, pacer = self.states.cached(), Pacer()
-        after, previous = await self.state(start - 1), await self.log.record(start - 1)
+        after, last = await self.state(start - 1), await self.log.entry(start - 1)
+        previous, line_before = last.record, last.line
         async for page in self.log.lines(start, stop):
             trim(states)
-            records, first = decode_all(page), previous.seq + 1
+            first = previous.seq + 1
+            records, line_before = self.log.decode_run(first, page, line_before), page[-1]
             for record in records:
-                if record.seq != previous.seq + 1:
-                    raise self.log.damaged(record.seq)
                 before = after
                 if correction := record.correction:
                     after = await self.state(record.tip)

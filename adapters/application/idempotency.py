@@ -7,8 +7,6 @@ from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.log.record import Record
 from doomclock.domain.shared.corrections import REMEMBERED_IDS
 
-REMEMBERED = REMEMBERED_IDS
-
 
 def own_id(id: str, principal: Principal) -> str:
     """Each seat has ids of its own, so that it can neither probe nor take anyone else's."""
@@ -34,7 +32,7 @@ class RecentIds:
         if last.seq > self._indexed:
             for from_a_seat, seen, seq in reversed(await self._unindexed(last)):
                 (index := self._indexes[from_a_seat])[seen] = seq
-                if len(index) > REMEMBERED:
+                if len(index) > REMEMBERED_IDS:
                     index.popitem(last=False)
             self._indexed = last.seq
         found = self._indexes[principal.seat is not None].get(id)
@@ -46,9 +44,9 @@ class RecentIds:
             return [] if last.clock else [(last.from_a_seat, last.id, last.seq)]
         found, counts = [], {False: 0, True: 0}
         async for record in self._log.backward(self._indexed + 1, last.seq):
-            if not record.clock and counts[record.from_a_seat] < REMEMBERED:
+            if not record.clock and counts[record.from_a_seat] < REMEMBERED_IDS:
                 found.append((record.from_a_seat, record.id, record.seq))
                 counts[record.from_a_seat] += 1
-            if counts[False] == REMEMBERED:
+            if counts[False] == REMEMBERED_IDS:
                 break
         return found

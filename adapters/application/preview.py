@@ -17,7 +17,7 @@ from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.log.decider import RecordMetadata
 from doomclock.domain.log.rebase import Rebase
-from doomclock.domain.log.record import Entry, Record, encode, opening, read_command
+from doomclock.domain.log.record import Entry, Record, encode, first_record, read_command
 from doomclock.domain.log.travel import Destination
 from doomclock.domain.shared.corrections import Amendment
 from doomclock.projections.boards import gm, public
@@ -72,20 +72,20 @@ async def preview(
     With `dropping`, an amendment is shown as if it said `drop`, and a rewind as if it said `reveal`.
     """
     repository, table = Repository(history), history.log.table
-    loaded = await repository.load(history.log.latest, lambda: opening("", "", ""))
+    loaded = await repository.load(history.log.latest, lambda: first_record("", "", ""))
     request = read(sent, loaded.table, GM)
     if dropping and isinstance(request.command, Amendment):
         request = replace(request, command=replace(request.command, drop=True))
     loaded, last = await repository.with_history(loaded, request, _NO_SECRET), loaded.last.record
     shown = _undecided(gm.board(table, last.seq, loaded.table), last.seq + 1)
-    if dropping and isinstance(destination := loaded.history, Destination):
+    if dropping and isinstance(destination := loaded.past, Destination):
         shown["reveals"] = [each.name for each in destination.exposed]
-        loaded = replace(loaded, history=replace(destination, exposed=()))
+        loaded = replace(loaded, past=replace(destination, exposed=()))
     decision = None
     with suppress(WouldRoll):
         decision = await decide(loaded, request, GM, RecordMetadata(id="", at=at), _NO_SECRET)
-    if isinstance(loaded.history, Rebase):
-        shown["dropped"] = await _dropped(loaded.history, spell)  # If it stopped at a roll, those before that.
+    if isinstance(loaded.past, Rebase):
+        shown["dropped"] = await _dropped(loaded.past, spell)  # If it stopped at a roll, those before that.
         shown["text"] += " Only then is it known whether every later command is still legal."
     if not decision:
         return shown

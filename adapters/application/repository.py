@@ -22,11 +22,11 @@ class Repository:
         self._log = history.log
         self._latest_rebase: tuple[object, int, Rebase] | None = None
 
-    async def load(self, last: Entry | None, opening: Callable[[], Record]) -> Loaded:
-        """The table just after `last`. A new table has no record yet, and gets its record 0 from `opening`."""
+    async def load(self, last: Entry | None, first_record: Callable[[], Record]) -> Loaded:
+        """The table just after `last`. A new table has no record yet, and gets its record 0 from `first_record`."""
         if last:
             return Loaded(last, await self._history.state(last.record.tip))
-        first = opening()
+        first = first_record()
         return Loaded(Entry(first, encode(first)), apply(EMPTY, first))
 
     async def with_history(self, loaded: Loaded, request: Request, rolling: Rolling = REAL_DICE) -> Loaded:
@@ -47,7 +47,7 @@ class Repository:
             await log.store.append(log.table, 0, [last.line, entry.line])
         if generation == log.generation:
             log.cache(entry)
-            await self._history.states.save(entry, after)
+            await self._history.states.remember(entry, after)
 
     async def _rebase(self, loaded: Loaded, command: Amendment, by: str | None, rolling: Rolling) -> Rebase:
         """One that has lost a race carries on from where it was, or a long one would never land on a busy table."""
@@ -55,8 +55,8 @@ class Repository:
         amendment.require_in_reach(last, command)
         amendment.require_amendable(await self._log.record(command.seq))
         earlier, seq, rebase = self._latest_rebase or (None, 0, None)
-        since = [each async for each in self._log.backward(seq + 1, last.seq)] if earlier == asked else None
-        if not (rebase and since and rebase.catch_up(since[::-1], loaded.table)):
+        appended = [each async for each in self._log.backward(seq + 1, last.seq)] if earlier == asked else None
+        if not (rebase and appended and rebase.catch_up(appended[::-1], loaded.table)):
             branch = await self._history.states.branch(last.tip, command.seq)
             rebase = amendment.rebase_for(branch, loaded.table, command, by, rolling)
         self._latest_rebase = asked, last.seq, rebase

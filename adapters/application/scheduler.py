@@ -18,6 +18,7 @@ logger = logging.getLogger("doomclock.scheduler")
 
 LONGEST_SLEEP = 1.0  # The loop's own time stops while a laptop sleeps, and ignores a clock that is set.
 RETRY = timedelta(seconds=1)
+RETRY_AFTER_A_FAULT = timedelta(seconds=30)
 SETTLE = 0.02  # A burst of records costs one look at their table.
 
 
@@ -90,6 +91,7 @@ class Scheduler:
             self.due[table] = self._service.clock() + RETRY
         except Exception:  # One table's fault must not stop every other's timers.
             logger.exception("a timer cannot be recorded", extra={"table": table})
+            self.due[table] = self._service.clock() + RETRY_AFTER_A_FAULT
         await asyncio.sleep(SETTLE)
         self._visiting.discard(table)
         self.wake()

@@ -1,4 +1,4 @@
-"""Saved states, so that no reader folds more than one block of records. A cache: any of them may be lost."""
+"""Saved states, about one to a block of records, so that a load need not fold the whole log. Any may be lost."""
 
 import contextlib
 from functools import cache, reduce
@@ -23,7 +23,7 @@ _CHECKSUM = 64
 def is_due(record: Record) -> bool:
     """True where a chain of bases enters a block, so that every chain, on any branch, has a snapshot in each.
 
-    An amendment has one too, or every reader would fold the mended story again.
+    An amendment has one too, or every reader would fold the amended story again.
     """
     return bool(record.revisions) or (record.seq // BLOCK > record.base // BLOCK and not record.travels)
 

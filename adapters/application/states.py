@@ -22,7 +22,7 @@ class _Path(NamedTuple):
     `amended` is not the one that stood at the time.
     """
 
-    start: TableState
+    known: TableState
     seqs: "array[int]"
     revisions: dict[int, list[Revision]]
     amended: range
@@ -46,42 +46,43 @@ class States:
         if not self.log.latest and seq == 0:
             return EMPTY
         generation, pacer = self.log.generation, Pacer()
-        path = await self._trace(seq, since=seq + 1)
-        table = path.start
+        path = await self._trace(seq, start=seq + 1)
+        table = path.known
         for step in reversed(path.seqs):
             entry = await self.log.entry(step)
             table = self.log.apply(table, entry.record, path.revision_of(step))
             self.log.require_generation(generation)
             if step not in path.amended:
-                await self.save(entry, table)
+                await self.remember(entry, table)
             await pacer.pause()
         return table
 
-    async def in_force(self, tip: int, since: int) -> AsyncIterator[tuple[RecordInForce, TableState, TableState]]:
-        """Each command in force at `tip` from the record `since` on, as it is mended, between its two tables."""
-        path, pacer = await self._trace(tip, since), Pacer()
-        after = path.start
+    async def in_force(self, tip: int, start: int) -> AsyncIterator[tuple[RecordInForce, TableState, TableState]]:
+        """Each command in force at `tip` from the record `start` on, as it is amended, between its two tables."""
+        path, pacer = await self._trace(tip, start), Pacer()
+        after = path.known
         for seq in reversed(path.seqs):
             stored, before = await self.log.record(seq), after
             after = self.log.apply(before, stored, revision := path.revision_of(seq))
-            if seq >= since and not stored.corrects and (mended := stored.as_revised(revision)).events:
-                yield RecordInForce(stored, mended), before, after
+            if seq >= start and not stored.corrects and (amended := stored.as_revised(revision)).events:
+                yield RecordInForce(stored, amended), before, after
             await pacer.pause()
 
-    async def branch(self, tip: int, since: int) -> Branch:
+    async def branch(self, tip: int, start: int) -> Branch:
         """The same commands, with only the table before the first of them: what an amendment decides again."""
-        path, pacer = await self._trace(tip, since), Pacer()
-        table, commands = path.start, []
+        path, pacer = await self._trace(tip, start), Pacer()
+        table, commands = path.known, []
         for seq in reversed(path.seqs):
             stored, revision = await self.log.record(seq), path.revision_of(seq)
-            if seq < since:
+            if seq < start:
                 table = self.log.apply(table, stored, revision)
-            elif not stored.corrects and (mended := stored.as_revised(revision)).events:
-                commands.append(RecordInForce(stored, mended, tuple(path.revisions.get(seq, ()))))
+            elif not stored.corrects and (amended := stored.as_revised(revision)).events:
+                commands.append(RecordInForce(stored, amended, tuple(path.revisions.get(seq, ()))))
             await pacer.pause()
         return Branch(table, commands)
 
-    async def save(self, entry: Entry, state: TableState) -> None:
+    async def remember(self, entry: Entry, state: TableState) -> None:
+        """Cache the state after a record, and save it too if a snapshot is due."""
         self.cache(entry.record.tip, state)
         if snapshots.is_due(entry.record):
             await snapshots.save(self.log.store, self.log.table, entry, state)
@@ -96,21 +97,21 @@ class States:
             self._generation, self._states = self.log.generation, {}
         return self._states
 
-    async def _trace(self, seq: int, since: int) -> _Path:
-        """Back along the bases to a state that is known, and is before `since` and every record that is amended."""
+    async def _trace(self, seq: int, start: int) -> _Path:
+        """Back along the bases to a state that is known, and is before `start` and every record that is amended."""
         seqs, latest_amendment, pacer = array("q"), 0, Pacer()
         revisions: dict[int, list[Revision]] = defaultdict(list)
         entry = await self.log.entry(seq)
-        while entry.record.seq >= max(since, 1) or (start := await self._known(entry)) is None:
+        while entry.record.seq >= max(start, 1) or (known := await self._known(entry)) is None:
             record = entry.record
             seqs.append(record.seq)
             if amended := record.amendment:
-                since, latest_amendment = min(since, amended.record), latest_amendment or record.seq
+                start, latest_amendment = min(start, amended.record), latest_amendment or record.seq
                 for revision in record.revisions:
                     revisions[revision.seq].append(revision)
             entry = await self.log.entry(self.log.base_of(record))
             await pacer.pause()
-        return _Path(start, seqs, revisions, range(since, latest_amendment))
+        return _Path(known, seqs, revisions, range(start, latest_amendment))
 
     async def _known(self, entry: Entry) -> TableState | None:
         record, states = entry.record, self.cached()

@@ -1,4 +1,4 @@
-"""One table's records, read from the store through a small cache, with their hash chain checked."""
+"""One table's records, through a small cache. Records that are read together are checked against the hash chain."""
 
 from collections.abc import AsyncIterator
 from itertools import islice
@@ -9,7 +9,7 @@ from doomclock.adapters.application.ports import Store
 from doomclock.adapters.application.snapshots import BLOCK
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log.record import Entry, Record, Revision, UnreadableRecord, apply, decode, decode_all
+from doomclock.domain.log.record import Entry, Record, Revision, UnreadableRecord, apply, decode, decode_all, digest
 
 PAGE = 4 * BLOCK  # Decoded, a longer page no longer fits the processor's cache.
 
@@ -102,8 +102,8 @@ class TableLog:
         end, size, pacer = (self.seq if stop is None else stop) + 1, BLOCK // 4, Pacer()
         while end > start and self.latest:
             first = max(start, end - size)
-            records = decode_all(await self.store.read(self.table, first, end - first))
-            if [record.seq for record in records] != list(range(first, end)):
+            records = self.decode_run(first, await self.store.read(self.table, first, end - first))
+            if len(records) != end - first:
                 raise self.damaged(first)
             for record in reversed(records):
                 yield record
@@ -132,6 +132,16 @@ class TableLog:
         return False
 
     # Refusing a damaged log by name
+
+    def decode_run(self, first: int, lines: list[bytes], line_before: bytes | None = None) -> list[Record]:
+        """The records from `first` on, each of which must follow the line before it."""
+        records = decode_all(lines)
+        if not records:
+            raise self.damaged(first)
+        for seq, (record, before) in enumerate(zip(records, [line_before, *lines], strict=False), first):
+            if record.seq != seq or (self._checked and before and record.prev != digest(before)):
+                raise self.damaged(record.seq)
+        return records
 
     def apply(self, base: TableState, record: Record, revision: Revision | None = None) -> TableState:
         try:

@@ -1,4 +1,4 @@
-"""Mending the past: one command is replaced or struck, and every later one in force is decided again.
+"""Amendments: one earlier command is replaced or struck, and every later one in force is decided again.
 
 Events hold absolute values, so skipping a record would change nothing. The later commands are rebased instead, and
 only the outcomes that differ are written down.
@@ -15,7 +15,7 @@ from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.branch import Branch
 from doomclock.domain.log.origins import counterparts
-from doomclock.domain.log.rebase import Rebase, names, prepared_start, renaming
+from doomclock.domain.log.rebase import Rebase, prepared_start, refers_to, with_names_replaced
 from doomclock.domain.log.record import Record, command_of, encode, read_command, written
 from doomclock.domain.secrecy import audience
 from doomclock.domain.shared.corrections import Amend, Amended, Amendment, Travel
@@ -41,12 +41,14 @@ def rebase_for(branch: Branch, present: TableState, command: Amendment, by: str 
     """The work that an amendment asks for, not yet begun. `branch` starts at the amended record."""
     if not branch.commands or branch.commands[0].stored.seq != command.seq:
         raise Refused("conflict", f"Record {command.seq} is not a command in force: it was undone or taken out.")
-    target = branch.commands[0].mended
+    target = branch.commands[0].amended
     now = replacement(was := command_of(target), command)
     if now:
         # The GM is looking at today's board, so a countdown may be given by the name that it has since taken.
         then = counterparts(present, branch.table)
-        now = renaming(now, {name: old for name, old in then.items() if name != old and not names(was, name)})
+        now = with_names_replaced(
+            now, {name: old for name, old in then.items() if name != old and not refers_to(was, name)}
+        )
     return Rebase(branch, present, now, by or target.by, drop=command.drop, rolling=rolling)
 
 

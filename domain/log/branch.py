@@ -10,10 +10,10 @@ from doomclock.domain.log.record import Record, Revision
 
 
 class RecordInForce(NamedTuple):
-    """A command in force: as it was `stored`, and as it is `mended` by the newest of its `revisions`."""
+    """A command in force: as it was `stored`, and as it is `amended` by the newest of its `revisions`."""
 
     stored: Record
-    mended: Record
+    amended: Record
     revisions: tuple[Revision, ...] = ()
 
 

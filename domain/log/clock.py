@@ -11,27 +11,27 @@ from doomclock.domain.log.record import Record
 _INSTANT = timedelta(milliseconds=1)
 
 
-def horizon(last: Record) -> str:
+def due_after(last: Record) -> str:
     """Only what falls due after this time is still to be recorded, so an ending that was undone stays undone.
 
     It is the time of the last record, unless that record carries an earlier one on. The clock's own records do, or one
     ending would swallow another that was due at the same moment.
     """
-    return last.since or last.at
+    return last.due_after or last.at
 
 
 def next_due(last: Record, table: TableState) -> datetime | None:
-    due = aggregate.next_due(table, datetime.fromisoformat(horizon(last)))
+    due = aggregate.next_due(table, datetime.fromisoformat(due_after(last)))
     return due[0] if due else None
 
 
 def overdue(last: Record, table: TableState, at: str) -> Elapse | None:
     """The command that the clock must send before any other is played at that time."""
-    due = aggregate.next_due(table, datetime.fromisoformat(horizon(last)))
+    due = aggregate.next_due(table, datetime.fromisoformat(due_after(last)))
     return due[1] if due and due[0] <= datetime.fromisoformat(at) else None
 
 
-def horizon_after_amending(old: TableState, new: TableState, at: str) -> str | None:
+def due_after_an_amendment(old: TableState, new: TableState, at: str) -> str | None:
     """Just before the first time that an amendment has moved into the past, so that the clock still records it."""
     was = {each.origin: each.due(EPOCH) for each in old.countdowns.values() if each.real_time}
     dues = ((each.origin, each.due(EPOCH)) for each in new.countdowns.values() if each.real_time)

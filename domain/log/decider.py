@@ -1,4 +1,4 @@
-"""The one pure function that makes the next record. The service calls it to write one, and the audit to check one."""
+"""Builds the next record, with no I/O. The service calls it to write one, and the audit to check one."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log import amendment, clock, travel
 from doomclock.domain.log.play import play
 from doomclock.domain.log.rebase import Rebase
-from doomclock.domain.log.record import CLOCK, FORMAT, REVISED, RULES_VERSION, Entry, Record, Revision, encode
+from doomclock.domain.log.record import CLOCK, EDITIONS, FORMAT, RULES_VERSION, Entry, Record, Revision, encode
 from doomclock.domain.log.travel import Destination
 from doomclock.domain.secrecy import audience, roles
 from doomclock.domain.shared.corrections import Amendment, Travel
@@ -24,14 +24,14 @@ from doomclock.domain.shared.night import StartSession
 
 
 class Loaded(Struct, frozen=True):
-    """The last record and the table after it. Only a command about the past needs some `history` too.
+    """The last record and the table after it. Only a command about the past needs some of that `past` too.
 
     An amendment's `Rebase` must have taken all of its `steps` before `next_record` is given it.
     """
 
     last: Entry
     table: TableState
-    history: Destination | Rebase | None = None
+    past: Destination | Rebase | None = None
 
 
 class RecordMetadata(Struct, frozen=True):
@@ -56,7 +56,7 @@ class _Outcome(Struct, frozen=True):
     base: int
     redo: int | None = None
     revisions: tuple[Revision, ...] = ()
-    since: str | None = None
+    due_after: str | None = None
 
 
 def next_record(
@@ -86,10 +86,10 @@ def next_record(
         player=is_player,
         seat=principal.seat if seated else None,
         role=principal.role if seated else None,
-        revised=REVISED or None,
+        editions=EDITIONS or None,
         revisions=outcome.revisions,
         clock=principal is CLOCK,
-        since=outcome.since,
+        due_after=outcome.due_after,
     )
     return Decision(record, replace(outcome.table, secret=secret) if secret else outcome.table)
 
@@ -113,17 +113,17 @@ def _decide(
     loaded: Loaded, command: Command, principal: Principal, by: str | None, rolling: Rolling, at: str
 ) -> _Outcome:
     last, table, tip = loaded.last.record, loaded.table, loaded.last.record.tip
-    match loaded.history, command:
+    match loaded.past, command:
         case Destination() as destination, Travel() as travelling:
             travelled, redo = travel.decide(last, travelling, destination)
             base = travel.base_of(travelling, destination.target)
             return _Outcome((travelled,), destination.table, destination.public, base, redo)
         case Rebase() as rebase, Amendment():
             amended = amendment.event_of(rebase, last.version)
-            since = None if rebase.target.clock else clock.horizon_after_amending(table, rebase.new, at)
+            due_after = None if rebase.target.clock else clock.due_after_an_amendment(table, rebase.new, at)
             public = amended.heard_until is not None
-            return _Outcome((amended,), rebase.new, public, tip, revisions=tuple(rebase.revisions), since=since)
+            return _Outcome((amended,), rebase.new, public, tip, revisions=tuple(rebase.revisions), due_after=due_after)
     context = Context(Dice(rolling.secret(table), origin=tip), datetime.fromisoformat(at))
     events = play(table, command, context, principal, by)
-    since = clock.horizon(last) if principal is CLOCK else None
-    return _Outcome(events, fold(table, events), any(audience.disclosures(table, events, by)), tip, since=since)
+    due_after = clock.due_after(last) if principal is CLOCK else None
+    return _Outcome(events, fold(table, events), any(audience.disclosures(table, events, by)), tip, due_after=due_after)

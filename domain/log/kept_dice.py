@@ -24,9 +24,9 @@ class KeptDice:
         """Find the rolls in force, so that a new one takes none of their numbers. It yields after each record."""
         table = branch.table
         for command in branch.commands:
-            for _, origin, throw in _throws(table, command.mended):
+            for _, origin, throw in _throws(table, command.amended):
                 self._in_force[origin].add(throw.nth or 0)
-            for event in command.mended.events:
+            for event in command.amended.events:
                 if isinstance(event, Started | Renamed | Cleared):  # Only which name has which origin matters here.
                     table = evolve(table, event)
             yield
@@ -43,7 +43,7 @@ class KeptDice:
             kept[origin, rolls.setdefault(origin, 0)] = throw
             rolls[origin] += 1
 
-        for name, origin, throw in _throws(old, command.mended):
+        for name, origin, throw in _throws(old, command.amended):
             was, now = old.countdowns.get(name), new.countdowns.get(counterparts.get(name, ""))
             if throw.nth == AT_THE_START:
                 kept[origin, None] = throw
@@ -57,14 +57,18 @@ class KeptDice:
         return Dice(self._rolling.secret(new), command.stored.base, kept, self._highest)
 
     def _to_restore(self, countdown: Countdown, name: str, former: set[tuple[str, int]]) -> list[int]:
-        """The rolls that a record made for a countdown before an amendment took them out, unless another has them."""
-        in_force = self._in_force.get(countdown.origin, set())
-        gaps_up_to = max(countdown.highest_nth, self._highest.get(countdown.origin, 0))
-        used_up_to = countdown.highest_nth if countdown.rolls == countdown.highest_nth else 0
-        vacant = {(called, nth) for called, nth in former if nth > used_up_to and nth not in in_force}
-        # Under another name, a roll is known by the gap that it left in this countdown's numbers.
-        own = {nth for called, nth in vacant if called == name} or {nth for _, nth in vacant if nth < gaps_up_to}
-        return sorted(own)
+        """The numbers of the rolls that an amendment took out of this record, and that no roll in force has taken.
+
+        Using them again gives the same faces.
+        """
+        later = self._in_force.get(countdown.origin, set())
+        earlier_up_to = countdown.highest_nth if countdown.rolls == countdown.highest_nth else 0  # Unless it has gaps.
+        unused = {(rolled_for, nth) for rolled_for, nth in former if nth > earlier_up_to and nth not in later}
+        if under_this_name := {nth for rolled_for, nth in unused if rolled_for == name}:
+            return sorted(under_this_name)
+        # If it has been renamed since, a roll is known by the gap that it left in the countdown's numbers.
+        highest = max(countdown.highest_nth, self._highest.get(countdown.origin, 0))
+        return sorted({nth for _, nth in unused if nth < highest})
 
 
 def _throws(table: TableState, record: Record) -> Iterator[tuple[str, int, Throw]]:

@@ -22,7 +22,7 @@ MAX_EVENTS = 1_000
 
 
 def play(table: TableState, command: Command, context: Context, principal: Principal, by: str | None = None) -> Events:
-    """Raises `Refused` if the command may not be played. A piece that it sets off is never the cause."""
+    """A command's events, then those of the set pieces that it sets off. Only the command itself can be `Refused`."""
     events = (
         decide(table, command, context) if principal.sees_secrets else _from_a_seat(table, command, context, principal)
     )
@@ -72,6 +72,7 @@ class _Cascade:
     def finish(self) -> Events:
         while self._waiting:
             begun = self._waiting.popleft()
+            # A checkpoint. Every field but `_waiting` is immutable, so a shallow copy is enough.
             before = {**vars(self), "_waiting": self._waiting.copy()}
             try:
                 self._play(begun)

@@ -28,10 +28,10 @@ from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.branch import Branch, RecordInForce
 from doomclock.domain.log.kept_dice import KeptDice, numbered_rolls
-from doomclock.domain.log.kept_secrets import KeptSecrets
 from doomclock.domain.log.origins import counterparts
 from doomclock.domain.log.play import play
 from doomclock.domain.log.record import Record, Revision, apply, command_of, read_command, written
+from doomclock.domain.log.secrecy_check import SecrecyCheck
 from doomclock.domain.secrecy import audience
 from doomclock.domain.shared.corrections import Correction, Dropped
 
@@ -55,7 +55,7 @@ class Rebase:
         drop: bool,
         rolling: Rolling,
     ) -> None:
-        self.target = branch.commands[0].mended
+        self.target = branch.commands[0].amended
         self.replacement = replacement
         self.old = self.new = branch.table
         self.revisions: list[Revision] = []
@@ -65,7 +65,7 @@ class Rebase:
         self._to_do, self._present, self._by, self._drop = branch.commands, present, by, drop
         self._finished = self._has_rolled = False
         self._dice = KeptDice(rolling)
-        self._secrets = KeptSecrets(branch.table)
+        self._secrets = SecrecyCheck(branch.table)
         self._counterparts = {name: name for name in branch.table.countdowns}
         self._prepared_names: dict[str, str] = {}
 
@@ -73,7 +73,7 @@ class Rebase:
         """Does the work, and yields after each record so that the caller can do something else meanwhile."""
         yield from self._dice.survey(Branch(self.old, self._to_do))
         for command in self._to_do:
-            if command.mended is self.target:
+            if command.amended is self.target:
                 self._replace(command)
             elif self._has_converged():  # The same commands on the same table would give the same events.
                 self.old = self.new = self._present
@@ -107,9 +107,9 @@ class Rebase:
         self._step(self.target, events, by)
 
     def _decide_again(self, in_force: RecordInForce) -> None:
-        record = in_force.mended
+        record = in_force.amended
         typed = command_of(record)
-        command = renaming(typed, self._new_names())
+        command = with_names_replaced(typed, self._new_names())
         try:
             events = play(self.new, command, self._context(in_force), self._principal(record, command), record.by)
             self._require_no_namesake(typed, events)
@@ -139,7 +139,7 @@ class Rebase:
         for name in self.old.countdowns.keys() - self._counterparts.keys():
             if namesake := self.new.look_for(name):
                 in_pieces = dropwhile(lambda event: not isinstance(event, PieceBegun), events)
-                if names(typed, name) or any(_is_about(event, namesake.name) for event in in_pieces):
+                if refers_to(typed, name) or any(_is_about(event, namesake.name) for event in in_pieces):
                     raise Refused("unknown_name", f'The "{name}" that it was played on is not there.')
 
     def _principal(self, record: Record, command: Command) -> Principal:
@@ -164,8 +164,8 @@ class Rebase:
         self.old, self.new = apply(old, record), apply(new, replace(record, events=events))
         if any(isinstance(event, _CHANGES_WHO_IS_WHO) for event in (*record.events, *events)):
             self._counterparts = counterparts(self.old, self.new)
-            self._secrets.see_old(old, record.events, self.old)
-            self._secrets.see_new(new, events, self.new)
+            self._secrets.track_old(old, record.events, self.old)
+            self._secrets.track_new(new, events, self.new)
             self._secrets.require_none_shown(self.new)
 
 
@@ -174,14 +174,14 @@ def prepared_start(command: Command | None) -> Start | None:
     return prepared if isinstance(prepared, Start) else None
 
 
-def names(command: Command, countdown: str) -> bool:
+def refers_to(command: Command, countdown: str) -> bool:
     """True if the command refers to a countdown by that name."""
     return command.following(countdown, "\0") != command
 
 
-def renaming(command: Command, new_names: Mapping[str, str]) -> Command:
+def with_names_replaced(command: Command, new_names: Mapping[str, str]) -> Command:
     """The command with its countdowns under their new names. It goes by way of placeholders, since two may swap."""
-    used = [(was, f"\0{place}") for place, was in enumerate(new_names) if names(command, was)]
+    used = [(was, f"\0{place}") for place, was in enumerate(new_names) if refers_to(command, was)]
     for was, placeholder in used:
         command = command.following(was, placeholder)
     for was, placeholder in used:
@@ -197,8 +197,8 @@ def _is_about(event: Event, name: str) -> bool:
 
 def _revision(in_force: RecordInForce, command: Command, events: Events) -> Revision:
     """Whole in itself, so that the latest revision of a record is all that a reader needs."""
-    stored, mended = in_force.stored, in_force.mended
+    stored, amended = in_force.stored, in_force.amended
     own: list[Event | int] = [stored.events.index(event) if event in stored.events else event for event in events]
-    replaced = (mended.by, mended.principal) != (stored.by, stored.principal)
+    replaced = (amended.by, amended.principal) != (stored.by, stored.principal)
     retyped = events and command != command_of(stored)
-    return Revision(stored.seq, tuple(own), written(command) if retyped else None, mended.by if replaced else UNSET)
+    return Revision(stored.seq, tuple(own), written(command) if retyped else None, amended.by if replaced else UNSET)

@@ -8,7 +8,7 @@ from operator import or_
 from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
-from msgspec import UNSET, Raw, Struct, UnsetType
+from msgspec import UNSET, Raw, Struct, UnsetType, field
 from msgspec.structs import replace
 
 from doomclock.domain.aggregate import table
@@ -33,13 +33,13 @@ from doomclock.domain.shared.corrections import (
 
 FORMAT: Literal[1] = 1
 RULES_VERSION = 2  # Of the rules for rewinds and amendments. Each mechanic has an edition of its own.
-REVISED = {mechanic.name: mechanic.edition for mechanic in table.MECHANICS if mechanic.edition > 1}
+EDITIONS = {mechanic.name: mechanic.edition for mechanic in table.MECHANICS if mechanic.edition > 1}
 MAX_RECORD_BYTES = 256 * 1024
 NO_RECORD = "0" * 64
 NO_COMMAND = Raw(b"null")
 
 COMMANDS: tuple[type[Command], ...] = (*table.COMMANDS, *members(HistoryCommand))
-UNTYPED_COMMANDS: tuple[type[Command], ...] = (*table.CLOCK_COMMANDS, Restore)  # Only the service sends these.
+SERVICE_COMMANDS: tuple[type[Command], ...] = (*table.CLOCK_COMMANDS, Restore)  # Only the service sends these.
 EVENTS: tuple[type[Event], ...] = (*table.EVENTS, *members(HistoryEvent))
 # Every record is asked these, and a set answers several times sooner than `isinstance` does.
 _CORRECTIONS = frozenset(event for event in EVENTS if issubclass(event, Correction))
@@ -49,7 +49,7 @@ if TYPE_CHECKING:
     AnyCommand = Command
     AnyEvent = Event
 else:
-    AnyCommand, AnyEvent = reduce(or_, COMMANDS + UNTYPED_COMMANDS), reduce(or_, EVENTS)
+    AnyCommand, AnyEvent = reduce(or_, COMMANDS + SERVICE_COMMANDS), reduce(or_, EVENTS)
 
 
 class _Clock(Principal, frozen=True):
@@ -80,9 +80,9 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     is the audience's count of records, which leaves out the secret ones.
     """
 
-    v: Literal[1]
-    rules: int
-    seq: int
+    v: Literal[1]  # The format.
+    rules: int  # The `RULES_VERSION` that it was decided under.
+    seq: int  # The stream version, which an append expects.
     base: int
     version: int
     id: str
@@ -96,10 +96,10 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     player: bool = False
     seat: str | None = None
     role: Role | None = None
-    revised: dict[str, int] | None = None
+    editions: dict[str, int] | None = field(default=None, name="revised")  # Of the mechanics that are past their first.
     revisions: tuple[Revision, ...] = ()
     clock: bool = False
-    since: str | None = None
+    due_after: str | None = None  # What fell due by this time has been dealt with. None stands for `at`.
 
     @property
     def travels(self) -> bool:
@@ -113,8 +113,8 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def is_a_restore(self) -> bool:
-        """True of the one sort of rewind that carries `since` on: that which follows a restore from a backup."""
-        return self.since is not None and self.travels
+        """True of the one sort of rewind that carries `due_after` on: that which follows a restore from a backup."""
+        return self.due_after is not None and self.travels
 
     @property
     def correction(self) -> Correction | None:
@@ -126,7 +126,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def tip(self) -> int:
-        """The last command in force once this record is written."""
+        """The seq of the newest record in force once this record is written."""
         return self.base if self.travels else self.seq
 
     @property
@@ -142,7 +142,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
         return Principal(self.role, self.seat) if self.role else GM
 
     def as_revised(self, revision: Revision | None) -> "Record":
-        """The record as the mended story has it. This is a view: the stored one never changes."""
+        """The record as the amended story has it. This is a view: the stored one never changes."""
         if not revision:
             return self
         try:
@@ -174,8 +174,8 @@ class UnreadableRecord(Refused):
         super().__init__("unavailable", message)
 
 
-def opening(id: str, at: str, secret: str) -> Record:
-    """Record 0."""
+def first_record(id: str, at: str, secret: str) -> Record:
+    """Record 0, which opens a table and holds the first secret for its dice."""
     return Record(FORMAT, RULES_VERSION, 0, 0, 0, id, at, None, NO_COMMAND, (), NO_RECORD, secret=secret)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Raw
 
 from doomclock.domain.log import clock
-from doomclock.domain.log.record import FORMAT, REVISED, RULES_VERSION, Entry, Record, encode
+from doomclock.domain.log.record import EDITIONS, FORMAT, RULES_VERSION, Entry, Record, encode
 from doomclock.domain.shared.corrections import Restore, Rewound
 
 
@@ -29,6 +29,6 @@ def restored_record(last: Entry, id: str, at: str) -> Record:
         events=(Rewound(previous.seq),),
         prev=last.hash,
         redo=previous.redo,
-        revised=REVISED or None,
-        since=clock.horizon(previous),
+        editions=EDITIONS or None,
+        due_after=clock.due_after(previous),
     )

@@ -1,4 +1,4 @@
-"""What the audience may know. It copies what is marked public, and never removes what is not."""
+"""What the audience may know. It is an allow-list: only the fields that are marked `Public` get through."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -140,7 +140,7 @@ def _as_marked(event: Event, table: TableState) -> Event | None:
 
 @cache
 def can_air(event: type[Event]) -> bool:
-    """A countdown's name is public, but an event that has nothing else to tell is not, unless it moves the plate."""
+    """True if the event has a public field other than its countdown's name, or changes the board's order."""
     return event is Reordered or marked(event, "public") not in ((), marked(CountdownEvent, "public"))
 
 
@@ -159,8 +159,11 @@ def in_public(countdown: Countdown) -> Countdown | Veiled:
 
 
 def as_seen(table: TableState) -> TableState:
-    """The table that a seat plays on: no answer to it can depend on a secret countdown, a memo or a secret part."""
+    """The table that a seat plays on: no answer to it can depend on a secret countdown, a memo or a secret part.
+
+    Its countdowns still hold the stages that a move may reach, so it is for deciding and never for showing.
+    """
     public = (each for each in table.countdowns.values() if each.visibility == "public")
     countdowns = {each.name: replace(each, memo=None) if each.memo else each for each in public}
     parts = {kind: part for kind, part in table.parts.items() if kind in PUBLIC_PARTS}
-    return replace(table, countdowns=countdowns, parts=parts)
+    return replace(table, countdowns=countdowns, parts=parts, secret="")

@@ -47,7 +47,7 @@ class Report:
             yield from _overrides(transition, (e for e in record.revisions[0].events if isinstance(e, Event)), undone)
 
     def forget_what_is_in_force(self) -> None:
-        """For a log with amendments, whose mended story must be shown in place of what happened."""
+        """For a log with amendments, whose amended story must be shown in place of what happened."""
         self.ledger, self.tally = Ledger(), Tally()
 
     def see_in_force(self, transition: Transition) -> None:

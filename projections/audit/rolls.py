@@ -51,9 +51,9 @@ def rolls(record: Record) -> Iterator[Roll]:
 def rolls_taken_out(story: Branch, revisions: tuple[Revision, ...]) -> Iterator[Roll]:
     """The rolls that were in force before an amendment, and are not after it. One that gained or lost a die is kept."""
     revised = {revision.seq: revision for revision in revisions}
-    for stored, mended, _ in (each for each in story.commands if each.stored.seq in revised):
+    for stored, amended, _ in (each for each in story.commands if each.stored.seq in revised):
         kept = list(rolls(stored.as_revised(revised[stored.seq])))
-        for roll in rolls(mended):
+        for roll in rolls(amended):
             alike = [each for each in kept if _same_dice(roll, each)]
             if alike:
                 kept.remove(next((each for each in alike if each.name == roll.name), alike[0]))

@@ -12,7 +12,7 @@ from doomclock.domain.kernel.messages import Command, Event, Events, Request
 from doomclock.domain.kernel.values import listed
 from doomclock.domain.log import clock
 from doomclock.domain.log.decider import RecordMetadata, draws_secret
-from doomclock.domain.log.record import Record, Revision, encode, opening
+from doomclock.domain.log.record import Record, Revision, encode, first_record
 from doomclock.projections.boards import public
 from doomclock.projections.transition import Transition
 
@@ -20,8 +20,8 @@ _SECRET = re.compile("[0-9a-f]{64}")
 
 
 def opens_a_table(record: Record) -> bool:
-    due = opening(record.id, record.at, record.secret or "")
-    same = ("base", "version", "by", "command", "events", "redo", "principal", "revisions", "since")
+    due = first_record(record.id, record.at, record.secret or "")
+    same = ("base", "version", "by", "command", "events", "redo", "principal", "revisions", "due_after")
     return _has_secret(record) and all(getattr(record, field) == getattr(due, field) for field in same)
 
 
@@ -35,7 +35,7 @@ def objections(transition: Transition, command: Command, previous: Record, due: 
     """How a record differs from the one that is `due`, each as the end of a sentence that begins with its number."""
     record = transition.record
     yield from wrong_secret(record, command)
-    if replace(due, prev=record.prev, rules=record.rules, revised=record.revised) == record:  # Those are checked apart.
+    if replace(due, prev=record.prev, rules=record.rules, editions=record.editions) == record:  # Checked apart.
         return
     if difference := _difference(record.events, due.events) or _differently_revised(record.revisions, due.revisions):
         yield f"does not follow from its command, `{command.verb()}`: {difference}"
@@ -43,8 +43,8 @@ def objections(transition: Transition, command: Command, previous: Record, due: 
     yield from misplaced(record, due.base, due.redo)
     if (record.by, record.seat, record.role, record.clock) != (due.by, due.seat, due.role, due.clock):
         yield "does not say who played it as the service would"
-    if record.since != due.since:
-        yield f"has {_json(record.since)} as its `since`, where {_json(due.since)} is due"
+    if record.due_after != due.due_after:
+        yield f"has {_json(record.due_after)} as its `due_after`, where {_json(due.due_after)} is due"
     if record.version != due.version and not _unannounced(transition, previous):
         yield f"has the public version {record.version}, where {due.version} is due"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from doomclock.domain.aggregate.table import MECHANICS
 from doomclock.domain.kernel.countdown import CountdownEvent
 from doomclock.domain.kernel.mechanic import members
-from doomclock.domain.log.record import REVISED, RULES_VERSION, Record
+from doomclock.domain.log.record import EDITIONS, RULES_VERSION, Record
 from doomclock.domain.shared.corrections import REMEMBERED_IDS
 from doomclock.projections.transition import Transition
 
@@ -23,12 +23,12 @@ class Editions:
 
     def faults(self, record: Record) -> Iterator[str]:
         """Each edition that it names must have existed."""
-        if self._sound == (record.rules, record.revised):
+        if self._sound == (record.rules, record.editions):
             return
-        self._sound = record.rules, record.revised
+        self._sound = record.rules, record.editions
         for name, edition in _editions(record).items():
             what = f"{name[:40]!r} rules" if name else "rules"
-            known = REVISED.get(name, 1) if name else RULES_VERSION
+            known = EDITIONS.get(name, 1) if name else RULES_VERSION
             if 1 <= edition <= known:
                 self._newest[name] = max(edition, self._newest.get(name, 1))
                 continue
@@ -45,7 +45,7 @@ class Editions:
         A log that has reached a newer edition cannot plead an older one again.
         """
         record, made = transition.record, _editions(transition.record)
-        known = {_TABLE: RULES_VERSION, **REVISED}
+        known = {_TABLE: RULES_VERSION, **EDITIONS}
         older = {
             name: was for name, now in known.items() if self._newest.get(name, 1) <= (was := made.get(name, 1)) < now
         }
@@ -58,7 +58,7 @@ class Editions:
 
 
 def _editions(record: Record) -> dict[str, int]:
-    return {**(record.revised or {}), _TABLE: record.rules}
+    return {**(record.editions or {}), _TABLE: record.rules}
 
 
 class Ids:

@@ -32,12 +32,12 @@ def line(transition: Transition, undone: bool = False, revision: Revision | None
     if revision and not revision.events:
         shown["struck"] = True
     elif revision:
-        mended = record.as_revised(revision)
-        shown["amended"] = mended.by != record.by or command_of(mended) != command_of(record)
+        amended = record.as_revised(revision)
+        shown["amended"] = amended.by != record.by or command_of(amended) != command_of(record)
         shown["now"] = {
-            "command": written(mended.command),
-            "by": mended.by,
-            "text": gm.amended_text(mended.events, mended.by),
+            "command": written(amended.command),
+            "by": amended.by,
+            "text": gm.amended_text(amended.events, amended.by),
         }
     return shown
 
@@ -53,6 +53,7 @@ class InForce:
         self.revisions: dict[int, Revision] = {}
 
     def undone(self, record: Record) -> bool:
+        """True if it was undone or struck. Call it once for each record, since it moves `tip` back."""
         if record.seq != self.tip:
             return not record.travels
         self.tip = record.base

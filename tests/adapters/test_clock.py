@@ -126,8 +126,8 @@ def _skipped(records):
         (lambda records: records[2].update(at="2026-12-25T20:00:59.000Z"), "not the next thing that was due"),
         (_skipped, 'comes after "Bomb" fell due'),
         (lambda records: records[2].pop("clock"), "fell due"),
-        (lambda records: records[2].pop("since"), "as its `since`"),
-        (lambda records: records[1].update(since="2030-01-01T00:00:00.000Z"), "as its `since`"),
+        (lambda records: records[2].pop("due_after"), "as its `due_after`"),
+        (lambda records: records[1].update(due_after="2030-01-01T00:00:00.000Z"), "as its `due_after`"),
     ],
 )
 def test_the_audit_finds_an_ending_that_came_early_or_was_skipped(table, forgery, cause):

@@ -6,6 +6,7 @@ import pytest
 
 from doomclock import Refused
 from doomclock.adapters.application import idempotency, snapshots
+from doomclock.adapters.application.history import History
 from doomclock.adapters.application.ports import Conflict
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.parse import parse
@@ -107,7 +108,7 @@ def test_a_made_up_id_can_be_retried_and_a_refused_one_is_not_used_up(store_path
 
 
 def test_an_id_is_remembered_for_exactly_so_many_records(store_path, monkeypatch):
-    monkeypatch.setattr(idempotency, "REMEMBERED", 100)
+    monkeypatch.setattr(idempotency, "REMEMBERED_IDS", 100)
     retried = ["note x id=a", *["note y"] * 99, "note x id=a", "note y", "note x id=a"]
     assert [reply["seq"] for reply in play(retried)][-3:] == [1, 101, 102]
     play(retried[:100], store_path)
@@ -206,6 +207,18 @@ def test_a_record_that_is_newer_or_changed_is_refused_by_name(store_path, old, n
     db.close()
     with pytest.raises(Refused, match=saying):
         with_service(lambda service: service.queries.board("main"), store_path)
+
+
+@pytest.mark.parametrize("read", [lambda history: history.replay(), lambda history: history.log.backward()])
+def test_a_long_read_refuses_a_changed_record_too(table_after, read):
+    table = table_after("note first", "note second", "note third")
+    table.store._logs["main"][2] = table.lines()[2].replace(b"second", b"forged")
+
+    async def read_all():
+        return [each async for each in read(await History.of(table.store, "main"))]
+
+    with pytest.raises(Refused, match="damaged at record 3"):
+        table.run(read_all())
 
 
 def test_a_command_whose_reply_would_not_fit_a_nats_message_is_refused():

@@ -16,7 +16,7 @@ SLIP = ("clock Plot 4", "tick Plot", "hide Plot")
 
 
 def fates(table):
-    """Each countdown of the mended story, by the record and the origin of its start, as it is or as it left."""
+    """Each countdown of the amended story, by the record and the origin of its start, as it is or as it left."""
     started, found = {}, {}
     for transition in table.story():
         record = transition.record

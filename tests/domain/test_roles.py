@@ -96,7 +96,7 @@ def test_a_players_limits_are_checked_on_arrival_only(table_after, monkeypatch):
 
 @pytest.mark.parametrize("principal", [ASH, CREW, SECOND_GM])
 def test_no_seat_pushes_a_gms_id_out_of_memory(table_after, monkeypatch, principal):
-    monkeypatch.setattr(idempotency, "REMEMBERED", 5)
+    monkeypatch.setattr(idempotency, "REMEMBERED_IDS", 5)
     table = table_after(*OPEN)
     seq = table.do("tick Alarm id=once")["seq"]
     table.do(*(f"card Aegis focus id={id}" for id in ("once", *range(20))), principal=principal)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doomclock.domain.log.record import REVISED, digest, encode
+from doomclock.domain.log.record import EDITIONS, digest, encode
 from tests.support.games import random_lines
 from tests.support.logs import audit, forged, played
 
@@ -200,7 +200,7 @@ def test_every_roll_of_the_service_is_recomputed(seq):
 def pools_corrected(monkeypatch):
     """As if a later release had corrected a rule of the dice pool."""
     game()
-    monkeypatch.setitem(REVISED, "pool", 2)
+    monkeypatch.setitem(EDITIONS, "pool", 2)
 
 
 def test_a_pool_too_large_to_roll_does_not_hang_the_audit(pools_corrected):

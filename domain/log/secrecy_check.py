@@ -1,4 +1,4 @@
-"""A rule of amendments: none shows more of a secret."""
+"""Refuses an amendment that would show more of a hidden or veiled countdown."""
 
 from doomclock.domain.kernel.messages import Events
 from doomclock.domain.kernel.refusal import Refused
@@ -8,7 +8,7 @@ from doomclock.domain.log.origins import source
 from doomclock.domain.secrecy.audience import SECRECY, departures
 
 
-class KeptSecrets:
+class SecrecyCheck:
     """Follows every countdown through the old story and the new. One that has left the board stays as it left."""
 
     def __init__(self, table: TableState) -> None:
@@ -18,7 +18,7 @@ class KeptSecrets:
         self._hidden_names: set[str] = set()  # Those that a countdown gave up unseen.
         self._hidden_groups: set[str] = set()
 
-    def see_old(self, before: TableState, events: Events, after: TableState) -> None:
+    def track_old(self, before: TableState, events: Events, after: TableState) -> None:
         for now in (*departures(before, events), *after.countdowns.values()):
             was = self._old.get(now.origin)
             if was and was.visibility == "hidden" and was.name != now.name:
@@ -27,7 +27,7 @@ class KeptSecrets:
                 self._hidden_groups.add(name_key(was.group))
             self._old[now.origin], self._latest_from[source(now.origin)] = now, now.origin
 
-    def see_new(self, before: TableState, events: Events, after: TableState) -> None:
+    def track_new(self, before: TableState, events: Events, after: TableState) -> None:
         self._new.update((each.origin, each) for each in (*departures(before, events), *after.countdowns.values()))
 
     def require_none_shown(self, new: TableState) -> None:
