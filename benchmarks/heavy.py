@@ -17,7 +17,7 @@ from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.log.decider import Loaded, RecordMetadata, next_record
-from doomclock.domain.log.record import Entry, apply, encode, opening
+from doomclock.domain.log.record import Entry, apply, encode, first_record
 from tests.support.processes import DOOMCLOCK
 from tests.support.serving import Serving
 
@@ -86,7 +86,7 @@ async def _write(path: Path, lines: Iterator[str]) -> None:
     """Straight from the decider, which is several times quicker than through the service."""
 
     def records() -> Iterator[bytes]:
-        first, read = opening("0", AT, "ab" * 32), cache(parse)
+        first, read = first_record("0", AT, "ab" * 32), cache(parse)
         loaded = Loaded(Entry(first, encode(first)), apply(EMPTY, first))
         yield loaded.last.line
         for seq, line in enumerate(lines, 1):
