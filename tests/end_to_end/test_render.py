@@ -34,9 +34,10 @@ def test_a_table_and_its_twin_without_the_secrets_and_slips_give_the_same_frames
 
 def test_an_option_that_the_overlay_would_pass_over_is_refused(tmp_path):
     log = saved_night(tmp_path / "log", [(0, "clock Alarm 4")])
-    refused = cli("render", log, "-o", tmp_path / "a.png", "--options", "theme=noen&conrer=top-left").stderr
+    refused = cli("render", log, "-o", tmp_path / "a.png", "--options", "theme=noen&conrer=top-left&scale=99").stderr
     assert 'obsidian, parchment, neon, not "noen"' in refused
     assert 'no option "conrer"' in refused
+    assert "scale is from 0.25 to 8" in refused
     assert "blank" in cli("render", log, "-o", tmp_path / "a.png", "--options", "countdown=Alarum").stderr
     assert list(tmp_path.iterdir()) == [log]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib.util
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -26,7 +27,9 @@ _BYTES_A_PIXEL = 0.17  # Of a picture with six plates, at 1080p.
 
 def require_programs(spec: Spec) -> None:
     if spec.format != "png" and not importlib.util.find_spec("av"):
-        how = 'Install it with: pip install "doomclock[render]". In a checkout, `scripts/run render` fetches it.'
+        how = 'Install it with `pip install "doomclock[render]"`, or run `scripts/run render` once in a checkout.'
+        if sys.platform == "win32":
+            how = f'If you have the download, open "Type commands" and run `doomclock render` once. Otherwise: {how}'
         raise Refused("unavailable", f"Rendering video needs PyAV, which is not installed. {how}")
     find_browser()
 

@@ -10,7 +10,7 @@ const CHOICES = {
   moments: ["on", "off"],
   sound: ["off", "on"],
 };
-const NUMBERS = { scale: [0.25, 8], hold: [1, 86400], grace: [0, Infinity] };
+const NUMBERS = { scale: { least: 0.25, most: 8 }, hold: { least: 1, most: 86400 }, grace: { least: 0, most: Infinity } };
 const NAMES = ["countdown", "group"];
 const LONGEST_GRACE = 600; // More is cut down to this, because falling back would mean no grace at all.
 
@@ -51,12 +51,13 @@ export function faultsIn(search) {
     if (!known.includes(name)) return `The overlay has no option "${name}". It has ${known.join(", ")}.`;
     if (NAMES.includes(name) || CHOICES[name]?.includes(value.toLowerCase())) return [];
     if (name in CHOICES) return `The overlay's ${name} is one of ${CHOICES[name].join(", ")}, not "${value}".`;
-    return numberOf(name, value) === null ? `The overlay's ${name} is from ${NUMBERS[name].join(" to ")}, not "${value}".` : [];
+    const { least, most } = NUMBERS[name];
+    return numberOf(name, value) === null ? `The overlay's ${name} is from ${least} to ${most}, not "${value}".` : [];
   });
 }
 
 function numberOf(name, typed) {
-  const [value, [least, most]] = [parseFloat(typed?.replace(",", ".")), NUMBERS[name]];
+  const [value, { least, most }] = [parseFloat(typed?.replace(",", ".")), NUMBERS[name]];
   return value >= least && value <= most ? value : null;
 }
 
