@@ -9,7 +9,7 @@ import pytest
 from tests.support.obs import becomes, link, press, recordings
 from tests.support.obs_stand_in import PASSWORD, StandIn
 from tests.support.processes import cli, cli_json, needs_posix, until
-from tests.support.serving import Serving
+from tests.support.serving import TOKEN, Serving, bearer
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +77,17 @@ def test_a_cue_switches_a_scene_or_restarts_a_sound_and_only_once(serving, obs):
     until(lambda: 'Did you mean "Gong"?' in link(serving)["cue"])
     assert obs.requests("SetCurrentProgramScene") == [{"sceneName": "The End"}]
     assert [each["inputName"] for each in obs.requests("TriggerMediaInputAction")] == ["Gong"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("obs", [False], indirect=True)
+def test_cues_and_text_sources_wait_with_the_grace_and_a_slip_never_reaches_obs(serving, obs):
+    assert serving.http.post("/api/tables/held/settings", json={"grace": 3}, headers=bearer(TOKEN)).is_success
+    press(serving, "overlay", table="held")
+    serving.do("cue The End", "undo", "clock Slip 4", "undo", "clock Alarm 4", "cue Table", table="held")
+    until(lambda: "Alarm" in obs.inputs["doomclock held board"].get("text", ""))
+    assert until(lambda: obs.requests("SetCurrentProgramScene")) == [{"sceneName": "Table"}]
+    assert "Slip" not in str(obs.asked)
 
 
 def test_it_outlives_obs_and_plays_no_cue_late(serving, obs):
