@@ -284,7 +284,7 @@ class CountdownEvent(Event, frozen=True):
 class Started(CountdownEvent, frozen=True, kw_only=True):
     """A countdown's first event. Shared code fills in these fields, so a kind's `start` leaves them out.
 
-    `origin` identifies the countdown and seeds its dice. Some logs of the first release lack it.
+    `origin` identifies the countdown and seeds its dice. Where a stored event lacks it, the upcast fills it in.
     """
 
     visibility: Visibility = "public"

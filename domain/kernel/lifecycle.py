@@ -1,4 +1,4 @@
-"""A mechanic's state machine, which says what is legal and which state comes next. It is a `transitions.Machine`."""
+"""A mechanic's state machine, which says what is legal and what comes next. A `transitions.Machine` runs its guards."""
 
 from collections.abc import Callable
 from functools import cache, cached_property

@@ -24,14 +24,14 @@ from doomclock.domain.kernel.state import Countdown, TablePart, TableState
 
 C = TypeVar("C", bound=Countdown)
 
-Union = type | UnionType | None
+StructUnion = type | UnionType | None
 """A closed union of structs, such as `Tick | Roll`. The same alias annotates `decide`, so mypy checks every case."""
 
 NEXT = ""
 """A placeholder that `decide` gives as an event's `phase`. `play` replaces it with the lifecycle's next state."""
 
 
-def members(union: Union) -> tuple[Any, ...]:
+def members(union: StructUnion) -> tuple[Any, ...]:
     return get_args(union) or ((union,) if union else ())
 
 
@@ -45,7 +45,7 @@ class Mechanic(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     suite plays them, and wants every row of the lifecycle and every event among them.
     """
 
-    events: Union
+    events: StructUnion
     edition: int = 1
     rank: int = 100
     examples: tuple[str, ...] = ()
@@ -54,6 +54,9 @@ class Mechanic(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
     """A kind of countdown. A command of its lifecycle that is not among its `moves` only changes the status.
 
+    `starter` is the command that starts one, `start` decides its first event, and `begin` makes the first state from
+    that event. `decide` and `evolve` do the same for each of its `moves`.
+
     A kind that rolls gives the `handful` that its next roll takes, and has odds by that alone. One whose states differ
     from countdown to countdown gives `lifecycle_for`, and an `ending` for the states that have no event of their own.
     `words` are the values that it gives to the `KindWord` fields of shared commands, by command and field.
@@ -61,7 +64,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
 
     state: type[C]
     starter: type[Start]
-    moves: Union
+    moves: StructUnion
     lifecycle: Lifecycle
     start: Callable[[TableState, Any, Context], Started]
     decide: Callable[[C, Any, Context], Events]
@@ -84,6 +87,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
         return self.lifecycle_for(countdown) if self.lifecycle_for else self.lifecycle
 
     def open(self, table: TableState, command: Start, context: Context) -> Started:
+        """The kind's first event, with the fields that every start has."""
         started = self.start(table, command, context)
         return replace(started, visibility=command.visibility, owner=command.owner, origin=context.dice.origin)
 
@@ -107,7 +111,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
         if type(event) in _STAGE_EVENTS and isinstance(countdown, Staged):
             return stages.evolve(countdown, event)
         moved = self.evolve(countdown, event)
-        if nth := getattr(event, "nth", None):
+        if nth := getattr(event, "nth", None):  # Only a roll by the service has one.
             return replace(moved, rolls=moved.rolls + 1, highest_nth=max(moved.highest_nth, nth))
         return moved
 
@@ -118,7 +122,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
     @cached_property
     def _status_events(self) -> dict[str, type[StatusChanged]]:
         changes = (Halted, Paused, Resumed, *(each for each in members(self.events) if issubclass(each, StatusChanged)))
-        return {structs.fields(event)[1].default: event for event in changes}
+        return {each.default: event for event in changes for each in structs.fields(event) if each.name == "status"}
 
     def _refusal(self, countdown: C, command: Command) -> Refused:
         lifecycle = self.lifecycle_of(countdown)
@@ -138,7 +142,7 @@ class TableMechanic(Mechanic, frozen=True, kw_only=True):
     """
 
     name: str
-    commands: Union
+    commands: StructUnion
     decide: Callable[[TableState, Any], Events]
     part: type[TablePart] = TablePart
     evolve: Callable[[Any, Any], TablePart] | None = None

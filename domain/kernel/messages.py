@@ -38,7 +38,10 @@ class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
         return str(cls.__struct_config__.tag).replace("_", " ")
 
     def from_player(self, seen: TableState, player: str) -> Self | None:
-        """The command as this player may play it, or None if they may not. `seen` is the table without its secrets."""
+        """The command as this player may play it, or None if they may not.
+
+        `seen` has only the public countdowns. Never show it: it has their unreached stages and the dice's secret.
+        """
         return self
 
     def from_crew(self) -> Self | None:

@@ -66,7 +66,7 @@ class TableState(Struct, frozen=True, gc=False):
 
     countdowns: dict[str, Countdown] = {}
     parts: dict[type[TablePart], TablePart] = {}
-    secret: str = ""
+    secret: str = ""  # The seed of its dice.
 
     def part(self, kind: type[P]) -> P:
         return self.parts.get(kind) or kind()  # type: ignore[return-value]

@@ -3,7 +3,7 @@
 - Time is an input. Each decision reads `context.now`, and each event states when the timer will run out, or how much
   is left while it stands still. Nothing is recorded as the seconds pass.
 - A stage, a lap and the ending are recorded by `Elapse`, which the service sends when the timer is `due`.
-- A loop fires at zero and runs again. Ruling: it keeps its beat, and fires once however many laps it has missed.
+- A loop fires at zero and runs again. Ruling: its laps stay on schedule, and missed laps fire only once.
 - Ruling: `extend` changes only the lap that a loop is on.
 """
 
@@ -93,7 +93,7 @@ class TimerMoved(CountdownEvent, frozen=True):
 
 
 class TimerSet(TimerMoved, frozen=True, tag="timer_set"):
-    """Where the time stands. It comes before each change of status or of stage."""
+    """The time left, recorded on a pause, a resume, a halt or the ending, and when time reaches a stage."""
 
 
 class TimerExtended(TimerMoved, frozen=True, tag="timer_extended"):
@@ -205,8 +205,9 @@ def _extended(timer: Timer, added: int, now: datetime) -> TimerExtended:
 
 
 def _stage(timer: Timer, command: SetStage, left: float) -> Events:
-    if isinstance(command.ticks, int) or seconds_in(command.ticks) > timer.seconds:
-        way = f"give the time left, from 0s to {duration(timer.seconds)}, such as 30s or 1:30"
+    least = 1 if timer.loop else 0  # A loop never rests at zero.
+    if isinstance(command.ticks, int) or not least <= seconds_in(command.ticks) <= timer.seconds:
+        way = f"give the time left, from {least}s to {duration(timer.seconds)}, such as 30s or 1:30"
         raise Refused("bad_command", f'"{timer.name}" cannot have a stage at {command.ticks}: {way}.')
     staged = timer.stage_set(seconds_in(command.ticks), command.label)
     # Setting a stage is secret, so the time is stated only if that stage is the one that the timer is at already.

@@ -95,6 +95,7 @@ def test_setting_a_stage_states_the_time_only_if_the_timer_is_at_that_stage():
 def test_a_timers_stage_is_a_duration_and_any_others_is_a_number():
     BOMB.when("stage Bomb 10 Beeping").is_refused("bad_command", "such as 30s")
     BOMB.when("stage Bomb 2m Beeping").is_refused("bad_command", "from 0s to 1:30")
+    given("timer Patrol 1m loop").when("stage Patrol 0s Here").is_refused("bad_command", "from 1s to 1:00")
     given("clock Alarm 4").when("stage Alarm 2m Steps").is_refused("bad_command", "from 0 to 4")
 
 
