@@ -94,7 +94,7 @@ async def _correction(history: History, old: int, new: int) -> EventJson | None:
     keep = (await retraction_between(history, earlier, later)).version
     if keep < earlier.version or later.version - earlier.version > new - old:  # Or a restore lies between.
         async for record in history.log.backward(old + 1, new):
-            if record.corrects and (events := public.events(await history.transition(record.seq))):
+            if record.is_correction and (events := public.events(await history.transition(record.seq))):
                 return {**events[0], "keep": keep}
     return None
 

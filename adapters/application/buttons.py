@@ -4,7 +4,7 @@ from datetime import datetime
 from math import ceil
 
 from doomclock.adapters.application.history import History
-from doomclock.adapters.application.idempotency import own_id
+from doomclock.adapters.application.idempotency import scoped_id
 from doomclock.adapters.application.queries import board_at
 from doomclock.adapters.application.seats import Seat
 from doomclock.adapters.application.service import Service
@@ -30,7 +30,7 @@ async def press(service: Service, table: str, seat: Seat, request: Request, wait
         history = await service.queries.history(table)
         seq = history.log.seq
         recent = await _recent_presses(history, seq, seat, now := service.clock())
-        if not (request.id and any(record.id == own_id(request.id, principal) for record in recent)):
+        if not (request.id and any(record.id == scoped_id(request.id, principal) for record in recent)):
             _require_cooled_down(seat, recent, now)
         expecting = Request(command=request.command, by=request.by, id=request.id, expect=seq)
         try:

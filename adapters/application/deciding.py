@@ -1,7 +1,7 @@
 """The middle step of the write path. The handler, the preview and the audit all take it from here."""
 
 from doomclock.adapters.application.pacing import Pacer
-from doomclock.domain.kernel.dice import REAL_DICE, Rolling
+from doomclock.domain.kernel.dice import REAL_DICE, DiceSource
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.log.decider import Decision, Loaded, RecordMetadata, next_record, require_allowed
@@ -9,7 +9,11 @@ from doomclock.domain.log.rebase import Rebase
 
 
 async def decide(
-    loaded: Loaded, request: Request, principal: Principal, metadata: RecordMetadata, rolling: Rolling = REAL_DICE
+    loaded: Loaded,
+    request: Request,
+    principal: Principal,
+    metadata: RecordMetadata,
+    dice_source: DiceSource = REAL_DICE,
 ) -> Decision:
     """`next_record`, which is pure. An amendment may decide thousands of commands again first, so that is paced."""
     if isinstance(rebase := loaded.past, Rebase):
@@ -17,4 +21,4 @@ async def decide(
         pacer = Pacer()
         for _ in rebase.steps():
             await pacer.pause()
-    return next_record(loaded, request, principal, metadata, rolling)
+    return next_record(loaded, request, principal, metadata, dice_source)

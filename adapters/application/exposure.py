@@ -55,7 +55,9 @@ async def _last_on_the_board(replay: AsyncIterator[Transition]) -> dict[int, Cou
     async for transition in replay:
         record = transition.record
         gone = (
-            transition.before.countdowns.values() if record.corrects else departures(transition.before, record.events)
+            transition.before.countdowns.values()
+            if record.is_correction
+            else departures(transition.before, record.events)
         )
         left.update((each.origin, each) for each in gone if each.origin not in reused)
         reused.update(event.origin for event in record.events if isinstance(event, Started))

@@ -15,7 +15,7 @@ from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.settings import Settings
 from doomclock.adapters.application.subscription import Change
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.secrecy.audience import in_view
+from doomclock.domain.secrecy.audience import public_state
 
 logger = logging.getLogger("doomclock.feed")
 LONGEST_SLEEP = 0.25  # Another process may shorten the grace meanwhile, and the clock may jump.
@@ -110,7 +110,12 @@ class Feed:
         aired = (await grace.history.log.record(seq)).version if seq else 0
         amendments = (each for each in pending if each.is_amendment)
         retracted_by = max((each.seq for each in amendments if (each.retract_after or 0) < aired), default=0)
-        news = events or self._resend or retracted_by > self._retracted_by or in_view(new.state) != in_view(old.state)
+        news = (
+            events
+            or self._resend
+            or retracted_by > self._retracted_by
+            or public_state(new.state) != public_state(old.state)
+        )
         self._position, self._aired, self._resend = new, seq, False
         self._retracted_by = retracted_by
         if news or cues:

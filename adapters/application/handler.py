@@ -9,19 +9,19 @@ from typing import TypeVar
 from doomclock.adapters.application import replying
 from doomclock.adapters.application.admission import check_seat
 from doomclock.adapters.application.deciding import decide
-from doomclock.adapters.application.idempotency import own_id
+from doomclock.adapters.application.idempotency import scoped_id
 from doomclock.adapters.application.open_tables import OpenTable, OpenTables
 from doomclock.adapters.application.pacing import TimeoutOnWaiting
 from doomclock.adapters.application.ports import Conflict
-from doomclock.adapters.application.unread import Unread, read
+from doomclock.adapters.application.unparsed_line import UnparsedLine, read
 from doomclock.domain.kernel.context import timestamp
-from doomclock.domain.kernel.dice import REAL_DICE, Rolling
+from doomclock.domain.kernel.dice import REAL_DICE, DiceSource
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log import clock
-from doomclock.domain.log.decider import Loaded, RecordMetadata, draws_secret
-from doomclock.domain.log.record import CLOCK, Entry, encode, first_record
+from doomclock.domain.log.decider import Loaded, RecordMetadata, needs_dice_secret
+from doomclock.domain.log.record import SCHEDULER, Entry, encode, first_record
 from doomclock.domain.log.validation import as_stored, require_valid
 from doomclock.projections.boards.replies import Accepted
 from doomclock.projections.transition import Transition
@@ -62,11 +62,13 @@ class CommandHandler:
     ) -> None:
         self._tables = tables
         self._timeout = timeout
-        self._rolling = Rolling(real=False, throwaway=secrets()) if dry_run else REAL_DICE
+        self._dice_source = DiceSource(real=False, throwaway=secrets()) if dry_run else REAL_DICE
         self._clock = clock
         self._secrets = secrets
 
-    async def submit(self, table: str, request: Request | Unread, principal: Principal, waited: float = 0) -> Accepted:
+    async def submit(
+        self, table: str, request: Request | UnparsedLine, principal: Principal, waited: float = 0
+    ) -> Accepted:
         """The reply to an accepted command, once its record is durable. Raises `Refused` otherwise.
 
         The seconds that it has already `waited` count toward the timeout.
@@ -75,7 +77,7 @@ class CommandHandler:
         opened.rate_limiter.admit(principal)
         if self._timeout is not None and waited >= self._timeout:
             raise unknown_outcome("The command waited too long to be played.", id)
-        stored_id = own_id(id, principal)
+        stored_id = scoped_id(id, principal)
 
         async def attempt(last: Entry | None) -> Accepted:
             if last and request.id and (earlier := await opened.ids.find(stored_id, principal, last.record)):
@@ -109,21 +111,21 @@ class CommandHandler:
         """The table as it stands at a time. So whatever has fallen due by then is recorded first."""
         loaded = await opened.repository.load(last, lambda: first_record(new_id(), at, self._secrets()))
         while elapse := clock.overdue(loaded.last.record, loaded.table, at):
-            entry, transition = await self._decide_and_append(opened, loaded, Request(elapse), CLOCK, new_id(), at)
+            entry, transition = await self._decide_and_append(opened, loaded, Request(elapse), SCHEDULER, new_id(), at)
             loaded = Loaded(entry, transition.after)
         return loaded
 
     async def _decide_and_append(
-        self, opened: OpenTable, loaded: Loaded, sent: Request | Unread, principal: Principal, id: str, at: str
+        self, opened: OpenTable, loaded: Loaded, sent: Request | UnparsedLine, principal: Principal, id: str, at: str
     ) -> tuple[Entry, Transition]:
         # Load what else the command needs
         request = as_stored(read(sent, loaded.table, principal))
         check_seat(request, principal)
-        loaded = await opened.repository.with_history(loaded, request, self._rolling)
+        loaded = await opened.repository.with_history(loaded, request, self._dice_source)
 
         # Decide
-        metadata = RecordMetadata(id, at, self._secrets() if draws_secret(request.command) else None)
-        record, after = await decide(loaded, request, principal, metadata, self._rolling)
+        metadata = RecordMetadata(id, at, self._secrets() if needs_dice_secret(request.command) else None)
+        record, after = await decide(loaded, request, principal, metadata, self._dice_source)
         require_valid(record)
         entry = Entry(record, encode(record))
         transition = await opened.history.transition_of(record, loaded.last.record, loaded.table, after)

@@ -8,7 +8,7 @@ from doomclock.domain.log.record import Record
 from doomclock.domain.shared.corrections import REMEMBERED_IDS
 
 
-def own_id(id: str, principal: Principal) -> str:
+def scoped_id(id: str, principal: Principal) -> str:
     """Each seat has ids of its own, so that it can neither probe nor take anyone else's."""
     return id if principal.seat is None else f"seat:{principal.seat}:{id}"
 

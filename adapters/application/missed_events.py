@@ -112,7 +112,7 @@ async def _plan(history: History, missed: MissedEvents) -> _Plan:
             if (holder and passed - passed_at_holder > REACH) or view.seq - record.seq > _RECORDS_READ:
                 missed.cut = holder if before >= floor else position + 1
                 return plan
-            if position > before and record.corrects:
+            if position > before and record.is_correction:
                 keep = plan.corrections[record.seq] = await _keep(history, record, view)
                 if position <= floor:
                     holder, passed_at_holder = position, passed

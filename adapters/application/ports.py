@@ -11,11 +11,11 @@ class Conflict(Exception):
     """The log does not end where the writer expected, and nothing was added. Load it again, and decide again."""
 
 
-class ImportEnd(bytes):
+class LastImportedLine(bytes):
     """The last record of an import, as a follower is given it. Its boards are published, and its events are not."""
 
 
-class Removed(bytes):
+class LogRemoved(bytes):
     """What a follower is given, in place of a record, when a table's log is deleted or renamed. It is empty."""
 
 
@@ -44,8 +44,8 @@ class EventStore(Protocol):
     async def follow(self, *, shared: bool = False) -> AsyncIterator[tuple[str, bytes]]:
         """Each record, with its table, that anyone appends once this call has returned. Outlives the store's faults.
 
-        Of the records that one `extend` adds, only the last is given, as an `ImportEnd`. A log that is deleted
-        or renamed is given as `Removed`.
+        Of the records that one `extend` adds, only the last is given, as an `LastImportedLine`. A log that is deleted
+        or renamed is given as `LogRemoved`.
 
         Followers that are `shared` may divide the records among them. Such a record is handled once its follower
         asks for the next, and goes to another follower if that never happens.

@@ -11,21 +11,21 @@ from doomclock.adapters.application.deciding import decide
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.pacing import Pacer
 from doomclock.adapters.application.repository import Repository
-from doomclock.adapters.application.unread import Unread, read
-from doomclock.domain.kernel.dice import Rolling, WouldRoll
+from doomclock.adapters.application.unparsed_line import UnparsedLine, read
+from doomclock.domain.kernel.dice import DiceSource, WouldRoll
 from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.log.decider import RecordMetadata
 from doomclock.domain.log.rebase import Rebase
 from doomclock.domain.log.record import Entry, Record, encode, first_record, read_command
-from doomclock.domain.log.travel import Destination
+from doomclock.domain.log.undo import Destination
 from doomclock.domain.shared.corrections import Amendment
 from doomclock.projections.boards import gm, public
 from doomclock.projections.boards.board import Board
 from doomclock.projections.boards.changes import changes
 from doomclock.projections.boards.event_json import EventJson, joined
 
-_NO_SECRET = Rolling(real=False)
+_NO_SECRET = DiceSource(real=False)
 _CORRECTIONS_LISTED = 50
 
 Spell = Callable[[Command], str]
@@ -65,7 +65,7 @@ class Preview(TypedDict):
 
 
 async def preview(
-    history: History, sent: Request | Unread, at: str, spell: Spell, *, dropping: bool = False
+    history: History, sent: Request | UnparsedLine, at: str, spell: Spell, *, dropping: bool = False
 ) -> Preview:
     """For the GM. Raises `Refused` as playing would.
 
@@ -97,7 +97,7 @@ async def preview(
     shown["on_air"] = changes(public.board(table, 0, loaded.table), public.board(table, 0, after))
     shown.update({"rolls": False, "text": joined(events), "events": events, "board": board})
     shown["caption"] = public.text(transition)
-    if record.travels and not transition.subject:
+    if record.is_undo_redo_or_rewind and not transition.subject:
         shown["lost_corrections"] = await _lost_corrections(history, last, record.base)
     return shown
 

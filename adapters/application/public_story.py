@@ -39,7 +39,7 @@ async def in_force_backward(history: History, start: int, at: int) -> AsyncItera
     """The commands in force just after the record `at`, as they are mended, from the newest back to `start`."""
     in_force = InForce((await history.log.record(at)).tip if at else 0)
     async for record in history.log.backward(max(start, 1), at):
-        if not in_force.undone(record) and not record.corrects:
+        if not in_force.undone(record) and not record.is_correction:
             yield record.as_revised(in_force.revisions.get(record.seq))
 
 

@@ -14,7 +14,7 @@ from doomclock.adapters.application.missed_events import View
 from doomclock.adapters.application.open_tables import OPEN_TABLES, OpenTables
 from doomclock.adapters.application.preview import Preview, Spell, preview
 from doomclock.adapters.application.retraction import RetractionPoint, retraction_point
-from doomclock.adapters.application.unread import Unread
+from doomclock.adapters.application.unparsed_line import UnparsedLine
 from doomclock.domain.kernel.context import timestamp
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.refusal import Refused
@@ -89,7 +89,9 @@ class Queries:
             seq = transition.record.seq
             yield timeline.line(transition, bool(undone[latest - seq]), in_force.revisions.get(seq))
 
-    async def preview(self, table: str, request: Request | Unread, spell: Spell, *, dropping: bool = False) -> Preview:
+    async def preview(
+        self, table: str, request: Request | UnparsedLine, spell: Spell, *, dropping: bool = False
+    ) -> Preview:
         return await preview(await self.history(table), request, timestamp(self._clock()), spell, dropping=dropping)
 
     async def transition_of(self, table: str, line: bytes) -> tuple[Transition, RetractionPoint | None] | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.table_log import TableLog
-from doomclock.adapters.application.unread import Unread, read
+from doomclock.adapters.application.unparsed_line import UnparsedLine, read
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
@@ -45,7 +45,7 @@ async def to_a_command(log: TableLog, entry: Entry, transition: Transition, prin
     return reply
 
 
-async def to_a_retry(history: History, earlier: Record, sent: Request | Unread, principal: Principal) -> Accepted:
+async def to_a_retry(history: History, earlier: Record, sent: Request | UnparsedLine, principal: Principal) -> Accepted:
     """The first answer again, with the board as it is now."""
     log = history.log
     request = read(sent, await history.state(earlier.seq - 1), principal)

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from doomclock.adapters.application import exposure
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.states import EMPTY
-from doomclock.domain.kernel.dice import REAL_DICE, Rolling
+from doomclock.domain.kernel.dice import REAL_DICE, DiceSource
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log import amendment, travel
+from doomclock.domain.log import amendment, undo
 from doomclock.domain.log.decider import Loaded
 from doomclock.domain.log.rebase import Rebase
 from doomclock.domain.log.record import Entry, Record, apply, encode
-from doomclock.domain.log.travel import Destination
+from doomclock.domain.log.undo import Destination
 from doomclock.domain.shared.corrections import Amendment, Travel, Undo
 
 
@@ -29,12 +29,12 @@ class Repository:
         first = first_record()
         return Loaded(Entry(first, encode(first)), apply(EMPTY, first))
 
-    async def with_history(self, loaded: Loaded, request: Request, rolling: Rolling = REAL_DICE) -> Loaded:
+    async def with_history(self, loaded: Loaded, request: Request, dice_source: DiceSource = REAL_DICE) -> Loaded:
         """Adds the part of the past that an undo, a redo, a rewind or an amendment is about."""
         if isinstance(command := request.command, Travel):
             return Loaded(loaded.last, loaded.table, await self._destination(loaded, command))
         if isinstance(command, Amendment):
-            return Loaded(loaded.last, loaded.table, await self._rebase(loaded, command, request.by, rolling))
+            return Loaded(loaded.last, loaded.table, await self._rebase(loaded, command, request.by, dice_source))
         return loaded
 
     async def append(self, loaded: Loaded, entry: Entry, after: TableState) -> None:
@@ -49,7 +49,7 @@ class Repository:
             log.cache(entry)
             await self._history.states.remember(entry, after)
 
-    async def _rebase(self, loaded: Loaded, command: Amendment, by: str | None, rolling: Rolling) -> Rebase:
+    async def _rebase(self, loaded: Loaded, command: Amendment, by: str | None, dice_source: DiceSource) -> Rebase:
         """One that has lost a race carries on from where it was, or a long one would never land on a busy table."""
         last, asked = loaded.last.record, (command, by, self._log.generation)
         amendment.require_in_reach(last, command)
@@ -58,17 +58,17 @@ class Repository:
         appended = [each async for each in self._log.backward(seq + 1, last.seq)] if earlier == asked else None
         if not (rebase and appended and rebase.catch_up(appended[::-1], loaded.table)):
             branch = await self._history.states.branch(last.tip, command.seq)
-            rebase = amendment.rebase_for(branch, loaded.table, command, by, rolling)
+            rebase = amendment.rebase_for(branch, loaded.table, command, by, dice_source)
         self._latest_rebase = asked, last.seq, rebase
         return rebase
 
     async def _destination(self, loaded: Loaded, command: Travel) -> Destination:
         last = loaded.last.record
-        seq = travel.target_of(last, command)
+        seq = undo.target_of(last, command)
         target = last if seq == last.seq else await self._log.record(seq)
         for taken in range(1, command.count if isinstance(command, Undo) else 1):
-            target = await self._log.record(travel.next_to_undo(target, taken))
-        base = travel.base_of(command, target)
+            target = await self._log.record(undo.next_to_undo(target, taken))
+        base = undo.base_of(command, target)
         there = loaded.table if base == last.tip else await self._history.state(base)
-        exposed = await exposure.exposed_by(self._history, last, base) if travel.guards_secrets(command) else ()
+        exposed = await exposure.exposed_by(self._history, last, base) if undo.guards_secrets(command) else ()
         return Destination(target, there, await self._log.any_public_between(last.tip, base), exposed)

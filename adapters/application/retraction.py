@@ -20,7 +20,7 @@ class RetractionPoint(NamedTuple):
 
 async def retraction_point(history: History, correction: Record) -> RetractionPoint | None:
     """None for a record that is no correction."""
-    if not correction.corrects:
+    if not correction.is_correction:
         return None
     return await retraction_between(history, await history.log.record(correction.seq - 1), correction)
 
@@ -33,7 +33,7 @@ async def retraction_between(history: History, earlier: Record, later: Record) -
             return RetractionPoint(0, 0)
         amended = record.amendment
         seq = min(seq, (amended.record if amended else record.seq) - 1)
-        if await history.log.was_heard(record):
+        if await history.log.was_public(record):
             version = min(version, (amended.heard_until or 0) if amended else record.version - 1)
     return RetractionPoint(seq, version)
 

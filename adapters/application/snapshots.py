@@ -25,7 +25,7 @@ def is_due(record: Record) -> bool:
 
     An amendment has one too, or every reader would fold the amended story again.
     """
-    return bool(record.revisions) or (record.seq // BLOCK > record.base // BLOCK and not record.travels)
+    return bool(record.revisions) or (record.seq // BLOCK > record.base // BLOCK and not record.is_undo_redo_or_rewind)
 
 
 async def save(store: KeyValueStore, table: str, entry: Entry, state: TableState) -> None:

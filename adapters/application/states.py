@@ -64,7 +64,7 @@ class States:
         for seq in reversed(path.seqs):
             stored, before = await self.log.record(seq), after
             after = self.log.apply(before, stored, revision := path.revision_of(seq))
-            if seq >= start and not stored.corrects and (amended := stored.as_revised(revision)).events:
+            if seq >= start and not stored.is_correction and (amended := stored.as_revised(revision)).events:
                 yield RecordInForce(stored, amended), before, after
             await pacer.pause()
 
@@ -76,7 +76,7 @@ class States:
             stored, revision = await self.log.record(seq), path.revision_of(seq)
             if seq < start:
                 table = self.log.apply(table, stored, revision)
-            elif not stored.corrects and (amended := stored.as_revised(revision)).events:
+            elif not stored.is_correction and (amended := stored.as_revised(revision)).events:
                 commands.append(RecordInForce(stored, amended, tuple(path.revisions.get(seq, ()))))
             await pacer.pause()
         return Branch(table, commands)

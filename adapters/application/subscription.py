@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cached_property
 
 from doomclock.adapters.application.airing import Airing, has_cues
-from doomclock.adapters.application.ports import ImportEnd, Removed
+from doomclock.adapters.application.ports import LastImportedLine, LogRemoved
 from doomclock.adapters.application.retraction import RetractionPoint
 from doomclock.adapters.application.service import Service
 from doomclock.domain.aggregate.set_pieces import Cued
@@ -92,7 +92,7 @@ async def follow(service: Service, *, shared: bool = False) -> AsyncIterator[Cha
 
 async def _changes(service: Service, records: AsyncIterator[tuple[str, bytes]]) -> AsyncIterator[Change | Removal]:
     async for table, line in records:
-        if isinstance(line, Removed):
+        if isinstance(line, LogRemoved):
             yield Removal(table)
         elif change := await _change(service, table, line):
             yield change
@@ -103,7 +103,7 @@ async def _change(service: Service, table: str, line: bytes) -> Change | None:
     while True:
         try:
             found = await service.queries.transition_of(table, line)
-            return found and Change(table, *found, isinstance(line, ImportEnd), isinstance(line, Replayed))
+            return found and Change(table, *found, isinstance(line, LastImportedLine), isinstance(line, Replayed))
         except Refused as refusal:
             logger.warning("a record cannot be published", extra={"table": table, "cause": refusal.message})
             if refusal.code != "unavailable" or isinstance(refusal, UnreadableRecord):

@@ -120,14 +120,14 @@ class TableLog:
             one, other = min(one, other), self.base_of(record)
             await pacer.pause()
 
-    async def was_heard(self, record: Record) -> bool:
+    async def was_public(self, record: Record) -> bool:
         """True if the record had anything public in it."""
         return record.version > (await self.record(record.seq - 1)).version
 
     async def any_public_between(self, one: int, other: int) -> bool:
         """It reads back to the latest public record, and no further."""
         async for record in self.between(one, other):
-            if not record.version or await self.was_heard(record):
+            if not record.version or await self.was_public(record):
                 return bool(record.version)
         return False
 

@@ -11,7 +11,7 @@ from doomclock.adapters.application.handler import unknown_outcome
 from doomclock.adapters.application.preview import Preview
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.terminal import draw, print_json, print_reply, safe, say
-from doomclock.adapters.inbound.language.parse import VERBS, unread
+from doomclock.adapters.inbound.language.parse import VERBS, unparsed
 from doomclock.adapters.inbound.language.reply import submit
 from doomclock.adapters.inbound.language.slots import keys_of, slots_of
 from doomclock.adapters.inbound.language.spelling import spell
@@ -67,7 +67,7 @@ async def do(common: Common, words: tuple[str, ...], dry_run: bool) -> None:
 
     `doomclock help` lists the commands.
     """
-    request = unread(line := as_line(words))
+    request = unparsed(line := as_line(words))
     try:
         async with common.service(create=not dry_run) as service:
             if dry_run:

@@ -9,7 +9,7 @@ import msgspec
 
 from doomclock.adapters.inbound.language.slots import Slot, slots_of
 from doomclock.domain.aggregate.rulebook import COUNTDOWN_MECHANICS, fields_of
-from doomclock.domain.aggregate.table import CLOCK_COMMANDS
+from doomclock.domain.aggregate.table import SCHEDULER_COMMANDS
 from doomclock.domain.kernel.fields import marked
 from doomclock.domain.kernel.mechanic import members
 from doomclock.domain.kernel.messages import Command, Envelope
@@ -60,13 +60,15 @@ def having(optional: tuple[str, ...] = (), /, **properties: Schema) -> Schema:
 def definitions() -> dict[str, Schema]:
     shapes = [view.shape for view in PART_VIEWS]
     schemas, found = msgspec.json.schema_components(
-        [*shapes, Record, Envelope, Meter, *COMMANDS, *CLOCK_COMMANDS, *COUNTDOWN_MECHANICS, *members(StandIn)]
+        [*shapes, Record, Envelope, Meter, *COMMANDS, *SCHEDULER_COMMANDS, *COUNTDOWN_MECHANICS, *members(StandIn)]
     )
     parts = {view.key: schema for view, schema in zip(PART_VIEWS, schemas, strict=False)}
     for command in COMMANDS:
         _as_typed(found[command.__name__], command, found["Envelope"])
     record = found["Record"]["properties"]
-    record["command"] = {"anyOf": [ref("Command"), *(ref(each.__name__) for each in CLOCK_COMMANDS), {"type": "null"}]}
+    record["command"] = {
+        "anyOf": [ref("Command"), *(ref(each.__name__) for each in SCHEDULER_COMMANDS), {"type": "null"}]
+    }
     record["events"] = array(ref("RecordedEvent"))
     return {
         **found,

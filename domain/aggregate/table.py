@@ -25,8 +25,8 @@ from doomclock.domain.kernel.countdown import (
     Rename,
     Renamed,
     Reordered,
+    SetVisibility,
     SharedEvent,
-    Showing,
     Start,
     Started,
     StatusChanged,
@@ -48,9 +48,11 @@ MAX_FORMER_NAMES = 8
 MECHANICS = tuple(sorted((*GAMES, INTERVALS, NIGHTS, SET_PIECES), key=lambda mechanic: mechanic.rank))
 TABLE_MECHANICS = tuple(mechanic for mechanic in MECHANICS if isinstance(mechanic, TableMechanic))
 COMMANDS = tuple(dict.fromkeys([*(command for each in MECHANICS for command in each.all_commands), *ALWAYS_LEGAL]))
-CLOCK_COMMANDS = (Elapse,)
+SCHEDULER_COMMANDS = (Elapse,)
 
-_STARTS: dict[type[Command], CountdownMechanic[Any]] = {each.starter: each for each in COUNTDOWN_MECHANICS.values()}
+_STARTS: dict[type[Command], CountdownMechanic[Any]] = {
+    each.start_command: each for each in COUNTDOWN_MECHANICS.values()
+}
 _HANDLERS = {command: mechanic for mechanic in TABLE_MECHANICS for command in mechanic.all_commands}
 
 # Decide
@@ -89,7 +91,7 @@ def _move(table: TableState, countdown: Countdown, command: Move | Elapse, conte
     match command:
         case Clear():
             return (Cleared(countdown.name),)
-        case Showing():
+        case SetVisibility():
             return (VisibilityChanged(countdown.name, command.visibility),)
         case Rename() if command.new == countdown.name:
             raise Refused("name_taken", f'"{countdown.name}" is its name already.')
@@ -144,7 +146,7 @@ def fold(table: TableState, events: Iterable[Event]) -> TableState:
 
 def _started(kind: CountdownMechanic[Any]) -> Callable[[TableState, Started], TableState]:
     return lambda table, event: table.with_countdown(
-        replace(kind.begin(event), visibility=event.visibility, owner=event.owner, origin=event.origin or 0)
+        replace(kind.initial_state(event), visibility=event.visibility, owner=event.owner, origin=event.origin or 0)
     )
 
 

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from doomclock.domain.kernel.details import Colour, Group, Memo, Neighbour, OptionalName, Pinned
-from doomclock.domain.kernel.dice import MAX_SIDES, Cast, Throw
+from doomclock.domain.kernel.dice import MAX_SIDES, RawRoll, ShownRoll
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.messages import Command, Event
 from doomclock.domain.kernel.names import CountdownName, IntervalName
@@ -231,14 +231,14 @@ class Edit(Move, frozen=True, tag="edit"):
         return replace(followed, before=now) if self.before and name_key(self.before) == name_key(was) else followed
 
 
-class Showing(Move, frozen=True):
+class SetVisibility(Move, frozen=True):
     """A command that changes who can see a countdown."""
 
     least_role: ClassVar[Role] = "gm"
     visibility: ClassVar[Visibility]
 
 
-class Reveal(Showing, frozen=True, tag="reveal"):
+class Reveal(SetVisibility, frozen=True, tag="reveal"):
     """Show a countdown to everyone.
 
     Example: reveal Alarm
@@ -247,7 +247,7 @@ class Reveal(Showing, frozen=True, tag="reveal"):
     visibility: ClassVar[Visibility] = "public"
 
 
-class Veil(Showing, frozen=True, tag="veil"):
+class Veil(SetVisibility, frozen=True, tag="veil"):
     """Show only a countdown's name and status.
 
     Example: veil Alarm
@@ -256,7 +256,7 @@ class Veil(Showing, frozen=True, tag="veil"):
     visibility: ClassVar[Visibility] = "veiled"
 
 
-class Hide(Showing, frozen=True, tag="hide"):
+class Hide(SetVisibility, frozen=True, tag="hide"):
     """Keep a countdown to the GM alone.
 
     Example: hide Alarm
@@ -265,8 +265,8 @@ class Hide(Showing, frozen=True, tag="hide"):
     visibility: ClassVar[Visibility] = "hidden"
 
 
-SHOWINGS: tuple[type[Move], ...] = (Reveal, Veil, Hide)
-ALWAYS_LEGAL: tuple[type[Move], ...] = (Clear, Rename, Edit, *SHOWINGS)
+VISIBILITY_COMMANDS: tuple[type[Move], ...] = (Reveal, Veil, Hide)
+ALWAYS_LEGAL: tuple[type[Move], ...] = (Clear, Rename, Edit, *VISIBILITY_COMMANDS)
 
 # Events
 
@@ -293,14 +293,14 @@ class Started(CountdownEvent, frozen=True, kw_only=True):
 
 
 class Rolled(CountdownEvent, frozen=True):
-    """A roll of ordinary dice. Its three fields are a `Throw`'s, in order."""
+    """A roll of ordinary dice. Its three fields are a `RawRoll`'s, in order."""
 
     faces: Public[tuple[int, ...]]
     sides: Public[int | None]
     nth: int | None
 
-    def cast(self) -> Cast:
-        return Cast(f"d{self.sides}", self.faces, sum(self.faces), Throw(self.faces, self.sides, self.nth))
+    def shown_roll(self) -> ShownRoll:
+        return ShownRoll(f"d{self.sides}", self.faces, sum(self.faces), RawRoll(self.faces, self.sides, self.nth))
 
 
 class StatusChanged(CountdownEvent, frozen=True):

@@ -21,7 +21,7 @@ class Handful(NamedTuple):
     sides: int
 
 
-class Throw(NamedTuple):
+class RawRoll(NamedTuple):
     """Faces from 1 to `sides`. `nth` numbers the service's rolls for one countdown, and is None for physical dice."""
 
     faces: tuple[int, ...]
@@ -29,17 +29,17 @@ class Throw(NamedTuple):
     nth: int | None
 
 
-class Cast(Struct, frozen=True):
+class ShownRoll(Struct, frozen=True):
     """A roll as the table saw it. `dice` is a label such as `d6`, and `faces` is None if only a total was given."""
 
     dice: str
     faces: tuple[int, ...] | None
     total: int
-    throw: Throw
+    raw: RawRoll
 
     @property
     def physical(self) -> bool:
-        return self.throw.nth is None
+        return self.raw.nth is None
 
 
 class WouldRoll(Exception):
@@ -55,20 +55,20 @@ class Dice(Struct, frozen=True):
 
     secret: str | None
     origin: int
-    kept: dict[tuple[int, int | None], Throw] = {}
+    kept: dict[tuple[int, int | None], RawRoll] = {}
     highest: dict[int, int] = {}
 
-    def throw(self, countdown: Countdown, handful: Handful, typed: int | tuple[int, ...] | None = None) -> Throw:
+    def throw(self, countdown: Countdown, handful: Handful, typed: int | tuple[int, ...] | None = None) -> RawRoll:
         """A countdown's next roll: the physical dice that were `typed`, or else the service's."""
         if typed is None:
             kept = self.kept.get((countdown.origin, countdown.rolls))
             nth = (kept and kept.nth) or max(countdown.highest_nth, self.highest.get(countdown.origin, 0)) + 1
-            return Throw(self._faces(countdown.origin, nth, handful, kept), handful.sides, nth)
+            return RawRoll(self._faces(countdown.origin, nth, handful, kept), handful.sides, nth)
         faces = (typed,) if isinstance(typed, int) else typed
         if len(faces) != handful.dice or not all(1 <= face <= handful.sides for face in faces):
             wanted = f'one face from 1 to {handful.sides} for each die in "{countdown.name}"'
             raise Refused("bad_command", f"Give {wanted}, which has {handful.dice}.")
-        return Throw(faces, handful.sides, None)
+        return RawRoll(faces, handful.sides, None)
 
     def at_the_start(self, handful: Handful) -> tuple[int, ...]:
         return self._faces(self.origin, AT_THE_START, handful, self.kept.get((self.origin, None)))
@@ -81,7 +81,7 @@ class Dice(Struct, frozen=True):
         fair = (byte for byte in self._bytes(origin, nth) if byte < 256 - 256 % sides)
         return tuple(byte % sides + 1 for byte in islice(fair, dice))
 
-    def _faces(self, origin: int, nth: int, handful: Handful, kept: Throw | None) -> tuple[int, ...]:
+    def _faces(self, origin: int, nth: int, handful: Handful, kept: RawRoll | None) -> tuple[int, ...]:
         """Faces that have been seen stay as they are, and only the others need the secret."""
         seen = kept.faces[: handful.dice] if kept and kept.sides in (handful.sides, None) else ()
         return seen if len(seen) == handful.dice else seen + self.roll(origin, nth, *handful)[len(seen) :]
@@ -96,7 +96,7 @@ class Dice(Struct, frozen=True):
 NO_DICE = Dice(secret=None, origin=0)
 
 
-class Rolling(Struct, frozen=True):
+class DiceSource(Struct, frozen=True):
     """Whose secret the dice come from: the table's own, a `throwaway`, or none at all for a preview."""
 
     real: bool = True
@@ -106,4 +106,4 @@ class Rolling(Struct, frozen=True):
         return table.secret if self.real else self.throwaway
 
 
-REAL_DICE = Rolling()
+REAL_DICE = DiceSource()

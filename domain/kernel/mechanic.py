@@ -54,8 +54,8 @@ class Mechanic(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
     """A kind of countdown. A command of its lifecycle that is not among its `moves` only changes the status.
 
-    `starter` is the command that starts one, `start` decides its first event, and `begin` makes the first state from
-    that event. `decide` and `evolve` do the same for each of its `moves`.
+    `start_command` is the command that starts one, `start` decides its first event, and `initial_state` makes the
+    first state from that event. `decide` and `evolve` do the same for each of its `moves`.
 
     A kind that rolls gives the `handful` that its next roll takes, and has odds by that alone. One whose states differ
     from countdown to countdown gives `lifecycle_for`, and an `ending` for the states that have no event of their own.
@@ -63,12 +63,12 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
     """
 
     state: type[C]
-    starter: type[Start]
+    start_command: type[Start]
     moves: StructUnion
     lifecycle: Lifecycle
     start: Callable[[TableState, Any, Context], Started]
     decide: Callable[[C, Any, Context], Events]
-    begin: Callable[[Any], C]
+    initial_state: Callable[[Any], C]
     evolve: Callable[[C, Any], C]
     handful: Callable[[C], Handful | None] = lambda countdown: None
     lifecycle_for: Callable[[C], Lifecycle] | None = None
@@ -81,7 +81,7 @@ class CountdownMechanic(Mechanic, Generic[C], frozen=True, kw_only=True):
 
     @cached_property
     def all_commands(self) -> tuple[type[Command], ...]:
-        return (self.starter, *(command for command in self.lifecycle.commands if command.typed))
+        return (self.start_command, *(command for command in self.lifecycle.commands if command.typed))
 
     def lifecycle_of(self, countdown: C) -> Lifecycle:
         return self.lifecycle_for(countdown) if self.lifecycle_for else self.lifecycle

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Self
 
 from msgspec import Meta, Struct
 
-from doomclock.domain.kernel.dice import Cast
+from doomclock.domain.kernel.dice import ShownRoll
 from doomclock.domain.kernel.principal import Role
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.kernel.values import Name
@@ -70,7 +70,7 @@ class Event(Struct, frozen=True, tag_field="type", gc=False):
         """False if this event is secret in spite of its public fields. `table` is the state just before it."""
         return True
 
-    def cast(self) -> Cast | None:
+    def shown_roll(self) -> ShownRoll | None:
         """The dice that this event holds, for the audit and for amendments."""
         return None
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from doomclock.domain.kernel.fields import GmOnly, Public
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
-from doomclock.domain.kernel.values import Visibility, bare, name_key
+from doomclock.domain.kernel.values import Visibility, name_key, visible_name_key
 
 RUNNING = ("running",)
 PAUSED = ("paused",)
@@ -85,7 +85,11 @@ class TableState(Struct, frozen=True, gc=False):
 
     def find(self, name: str) -> Countdown:
         """The countdown of that name, ignoring any invisible characters in it. Raises `Refused` if there is none."""
-        alike = (countdown for shown, countdown in self.countdowns.items() if bare(shown) == bare(name))
+        alike = (
+            countdown
+            for shown, countdown in self.countdowns.items()
+            if visible_name_key(shown) == visible_name_key(name)
+        )
         if countdown := self.look_for(name) or next(alike, None):
             return countdown
         hint = did_you_mean(name, self.countdowns) or " Start it first, or look at the board for its name."

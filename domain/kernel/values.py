@@ -71,7 +71,7 @@ def name_key(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)  # Each line is compared with every name on the board.
-def bare(name: str) -> str:
+def visible_name_key(name: str) -> str:
     """The form in which names that look alike are equal. Logs were decided with `name_key`, which is why that stays."""
     return name_key(INVISIBLE.sub("", name))
 

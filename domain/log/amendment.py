@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from doomclock.domain.aggregate.set_pieces.commands import Prepare
 from doomclock.domain.kernel.countdown import Start
-from doomclock.domain.kernel.dice import Rolling
+from doomclock.domain.kernel.dice import DiceSource
 from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
@@ -32,12 +32,14 @@ def require_in_reach(last: Record, command: Amendment) -> None:
 
 
 def require_amendable(target: Record) -> None:
-    if target.corrects:
+    if target.is_correction:
         cause = f"Record {target.seq} is an undo, a redo, a rewind or an amendment, which cannot be amended."
         raise Refused("bad_command", f"{cause} Amend the command that it was about.")
 
 
-def rebase_for(branch: Branch, present: TableState, command: Amendment, by: str | None, rolling: Rolling) -> Rebase:
+def rebase_for(
+    branch: Branch, present: TableState, command: Amendment, by: str | None, dice_source: DiceSource
+) -> Rebase:
     """The work that an amendment asks for, not yet begun. `branch` starts at the amended record."""
     if not branch.commands or branch.commands[0].stored.seq != command.seq:
         raise Refused("conflict", f"Record {command.seq} is not a command in force: it was undone or taken out.")
@@ -49,13 +51,13 @@ def rebase_for(branch: Branch, present: TableState, command: Amendment, by: str 
         now = with_names_replaced(
             now, {name: old for name, old in then.items() if name != old and not refers_to(was, name)}
         )
-    return Rebase(branch, present, now, by or target.by, drop=command.drop, rolling=rolling)
+    return Rebase(branch, present, now, by or target.by, drop=command.drop, dice_source=dice_source)
 
 
 def event_of(rebase: Rebase, version: int) -> Amended:
     """The event of a finished rebase. `version` is the latest public one."""
     heard_until = rebase.heard_until
-    if heard_until is None and audience.in_view(rebase.old) != audience.in_view(rebase.new):
+    if heard_until is None and audience.public_state(rebase.old) != audience.public_state(rebase.new):
         heard_until = version
     was, now = written(command_of(rebase.target)), written(rebase.replacement) if rebase.replacement else None
     return Amended(rebase.target.seq, was, now, tuple(rebase.dropped), heard_until)

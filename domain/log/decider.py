@@ -6,18 +6,18 @@ from typing import NamedTuple
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from doomclock.domain.aggregate.table import CLOCK_COMMANDS, fold
+from doomclock.domain.aggregate.table import SCHEDULER_COMMANDS, fold
 from doomclock.domain.kernel.context import Context
-from doomclock.domain.kernel.dice import REAL_DICE, Dice, Rolling
+from doomclock.domain.kernel.dice import REAL_DICE, Dice, DiceSource
 from doomclock.domain.kernel.messages import Command, Events, Request
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.log import amendment, clock, travel
+from doomclock.domain.log import amendment, clock, undo
 from doomclock.domain.log.play import play
 from doomclock.domain.log.rebase import Rebase
-from doomclock.domain.log.record import CLOCK, EDITIONS, FORMAT, RULES_VERSION, Entry, Record, Revision, encode
-from doomclock.domain.log.travel import Destination
+from doomclock.domain.log.record import EDITIONS, FORMAT, RULES_VERSION, SCHEDULER, Entry, Record, Revision, encode
+from doomclock.domain.log.undo import Destination
 from doomclock.domain.secrecy import audience, roles
 from doomclock.domain.shared.corrections import Amendment, Travel
 from doomclock.domain.shared.night import StartSession
@@ -35,7 +35,7 @@ class Loaded(Struct, frozen=True):
 
 
 class RecordMetadata(Struct, frozen=True):
-    """The impure inputs of a decision: the command's id, the time, and a new secret for one that `draws_secret`."""
+    """The impure inputs of a decision: the command's id, the time, and a new secret if it `needs_dice_secret`."""
 
     id: str
     at: str
@@ -60,14 +60,18 @@ class _Outcome(Struct, frozen=True):
 
 
 def next_record(
-    loaded: Loaded, request: Request, principal: Principal, metadata: RecordMetadata, rolling: Rolling = REAL_DICE
+    loaded: Loaded,
+    request: Request,
+    principal: Principal,
+    metadata: RecordMetadata,
+    dice_source: DiceSource = REAL_DICE,
 ) -> Decision:
     """The record that a request appends, and the table after it. Raises `Refused` if there is none."""
     last, command, is_player = loaded.last.record, request.command, principal.role == "player"
     require_allowed(last, request, principal)
     by = principal.seat if is_player else request.by
-    outcome = _decide(loaded, command, principal, by, rolling, metadata.at)
-    secret = metadata.secret if draws_secret(command) else None
+    outcome = _decide(loaded, command, principal, by, dice_source, metadata.at)
+    secret = metadata.secret if needs_dice_secret(command) else None
     seated = principal.seat is not None and not is_player
     record = Record(
         v=FORMAT,
@@ -88,7 +92,7 @@ def next_record(
         role=principal.role if seated else None,
         editions=EDITIONS or None,
         revisions=outcome.revisions,
-        clock=principal is CLOCK,
+        clock=principal is SCHEDULER,
         due_after=outcome.due_after,
     )
     return Decision(record, replace(outcome.table, secret=secret) if secret else outcome.table)
@@ -96,7 +100,7 @@ def next_record(
 
 def require_allowed(last: Record, request: Request, principal: Principal) -> None:
     command = type(request.command)
-    if (command in CLOCK_COMMANDS) != (principal is CLOCK):
+    if (command in SCHEDULER_COMMANDS) != (principal is SCHEDULER):
         raise Refused("forbidden", "Only the clock records what falls due, and it sends nothing else.")
     if not roles.may(principal.role, command):
         raise roles.forbidden(principal.role)
@@ -105,25 +109,25 @@ def require_allowed(last: Record, request: Request, principal: Principal) -> Non
         raise Refused("conflict", f"{cause} Look at the board and try again.")
 
 
-def draws_secret(command: Command) -> bool:
+def needs_dice_secret(command: Command) -> bool:
     return isinstance(command, StartSession)
 
 
 def _decide(
-    loaded: Loaded, command: Command, principal: Principal, by: str | None, rolling: Rolling, at: str
+    loaded: Loaded, command: Command, principal: Principal, by: str | None, dice_source: DiceSource, at: str
 ) -> _Outcome:
     last, table, tip = loaded.last.record, loaded.table, loaded.last.record.tip
     match loaded.past, command:
         case Destination() as destination, Travel() as travelling:
-            travelled, redo = travel.decide(last, travelling, destination)
-            base = travel.base_of(travelling, destination.target)
+            travelled, redo = undo.decide(last, travelling, destination)
+            base = undo.base_of(travelling, destination.target)
             return _Outcome((travelled,), destination.table, destination.public, base, redo)
         case Rebase() as rebase, Amendment():
             amended = amendment.event_of(rebase, last.version)
             due_after = None if rebase.target.clock else clock.due_after_an_amendment(table, rebase.new, at)
             public = amended.heard_until is not None
             return _Outcome((amended,), rebase.new, public, tip, revisions=tuple(rebase.revisions), due_after=due_after)
-    context = Context(Dice(rolling.secret(table), origin=tip), datetime.fromisoformat(at))
+    context = Context(Dice(dice_source.secret(table), origin=tip), datetime.fromisoformat(at))
     events = play(table, command, context, principal, by)
-    due_after = clock.due_after(last) if principal is CLOCK else None
+    due_after = clock.due_after(last) if principal is SCHEDULER else None
     return _Outcome(events, fold(table, events), any(audience.disclosures(table, events, by)), tip, due_after=due_after)

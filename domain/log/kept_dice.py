@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from doomclock.domain.aggregate.table import evolve
 from doomclock.domain.kernel.countdown import Cleared, CountdownEvent, Renamed, Started
-from doomclock.domain.kernel.dice import AT_THE_START, Dice, Rolling, Throw
+from doomclock.domain.kernel.dice import AT_THE_START, Dice, DiceSource, RawRoll
 from doomclock.domain.kernel.messages import Event, Events
 from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.domain.log.branch import Branch, RecordInForce
@@ -15,8 +15,8 @@ from doomclock.domain.log.record import Record
 class KeptDice:
     """Gives each record that is decided again the rolls that it has made, for the same countdowns in the same order."""
 
-    def __init__(self, rolling: Rolling) -> None:
-        self._rolling = rolling
+    def __init__(self, dice_source: DiceSource) -> None:
+        self._dice_source = dice_source
         self._in_force: dict[int, set[int]] = defaultdict(set)  # By origin, the `nth` of each roll in the branch.
         self._highest: dict[int, int] = {}
 
@@ -36,10 +36,10 @@ class KeptDice:
         self, command: RecordInForce, old: TableState, new: TableState, counterparts: Mapping[str, str]
     ) -> Dice:
         """`old` and `new` are the tables just before it."""
-        kept: dict[tuple[int, int | None], Throw] = {}
+        kept: dict[tuple[int, int | None], RawRoll] = {}
         rolls = {each.origin: each.rolls for each in new.countdowns.values()}
 
-        def keep(origin: int, throw: Throw) -> None:
+        def keep(origin: int, throw: RawRoll) -> None:
             kept[origin, rolls.setdefault(origin, 0)] = throw
             rolls[origin] += 1
 
@@ -53,8 +53,8 @@ class KeptDice:
             former, old_names = _former_rolls(command), {now: was for was, now in counterparts.items()}
             for name, countdown in new.countdowns.items():
                 for nth in self._to_restore(countdown, old_names.get(name, name), former):
-                    keep(countdown.origin, Throw((), None, nth))  # The secret gives the same faces again.
-        return Dice(self._rolling.secret(new), command.stored.base, kept, self._highest)
+                    keep(countdown.origin, RawRoll((), None, nth))  # The secret gives the same faces again.
+        return Dice(self._dice_source.secret(new), command.stored.base, kept, self._highest)
 
     def _to_restore(self, countdown: Countdown, name: str, former: set[tuple[str, int]]) -> list[int]:
         """The numbers of the rolls that an amendment took out of this record, and that no roll in force has taken.
@@ -71,13 +71,13 @@ class KeptDice:
         return sorted({nth for _, nth in unused if nth < highest})
 
 
-def _throws(table: TableState, record: Record) -> Iterator[tuple[str, int, Throw]]:
+def _throws(table: TableState, record: Record) -> Iterator[tuple[str, int, RawRoll]]:
     """The service's rolls in a record, each with its countdown's name and origin."""
     for event in record.events:
         if isinstance(event, Started | Renamed | Cleared):
             table = evolve(table, event)
-        if isinstance(event, CountdownEvent) and (cast := event.cast()) and not cast.physical:
-            yield event.name, table.countdowns[event.name].origin, cast.throw
+        if isinstance(event, CountdownEvent) and (rolled := event.shown_roll()) and not rolled.physical:
+            yield event.name, table.countdowns[event.name].origin, rolled.raw
 
 
 def _former_rolls(command: RecordInForce) -> set[tuple[str, int]]:
@@ -87,5 +87,5 @@ def _former_rolls(command: RecordInForce) -> set[tuple[str, int]]:
 
 
 def numbered_rolls(events: Events) -> set[tuple[str, int]]:
-    casts = ((each.name, each.cast()) for each in events if isinstance(each, CountdownEvent))
-    return {(name, cast.throw.nth) for name, cast in casts if cast and cast.throw.nth}
+    casts = ((each.name, each.shown_roll()) for each in events if isinstance(each, CountdownEvent))
+    return {(name, rolled.raw.nth) for name, rolled in casts if rolled and rolled.raw.nth}

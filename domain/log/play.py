@@ -37,7 +37,7 @@ def play(table: TableState, command: Command, context: Context, principal: Princ
 
 def _from_a_seat(table: TableState, command: Command, context: Context, principal: Principal) -> Events:
     """Decided on what the seat can see, so that no answer depends on a secret. But time passes for every countdown."""
-    seen = audience.as_seen(table)
+    seen = audience.table_for_a_seat(table)
     command = roles.permit(seen, command, principal)
     if isinstance(command, Advance) and not moves_any(table, command):
         return (IntervalPassed(command.every),)

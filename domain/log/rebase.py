@@ -20,7 +20,7 @@ from doomclock.domain.kernel.countdown import (
     Started,
     VisibilityChanged,
 )
-from doomclock.domain.kernel.dice import Rolling
+from doomclock.domain.kernel.dice import DiceSource
 from doomclock.domain.kernel.fields import same_outcome
 from doomclock.domain.kernel.messages import Command, Event, Events
 from doomclock.domain.kernel.principal import GM, Principal
@@ -53,7 +53,7 @@ class Rebase:
         by: str | None,
         *,
         drop: bool,
-        rolling: Rolling,
+        dice_source: DiceSource,
     ) -> None:
         self.target = branch.commands[0].amended
         self.replacement = replacement
@@ -64,7 +64,7 @@ class Rebase:
         self.heard_until: int | None = None
         self._to_do, self._present, self._by, self._drop = branch.commands, present, by, drop
         self._finished = self._has_rolled = False
-        self._dice = KeptDice(rolling)
+        self._dice = KeptDice(dice_source)
         self._secrets = SecrecyCheck(branch.table)
         self._counterparts = {name: name for name in branch.table.countdowns}
         self._prepared_names: dict[str, str] = {}
@@ -89,7 +89,7 @@ class Rebase:
         events = [event for record in records for event in record.events]
         if not self._finished or any(isinstance(event, Correction | Started | Renamed | Cleared) for event in events):
             return False
-        if self._has_rolled and any(event.cast() for event in events):  # They may have taken that roll's number.
+        if self._has_rolled and any(event.shown_roll() for event in events):  # They may have taken that roll's number.
             return False
         self._to_do, self._present, self._finished = [RecordInForce(each, each) for each in records], present, False
         return True

@@ -39,7 +39,7 @@ NO_RECORD = "0" * 64
 NO_COMMAND = Raw(b"null")
 
 COMMANDS: tuple[type[Command], ...] = (*table.COMMANDS, *members(HistoryCommand))
-SERVICE_COMMANDS: tuple[type[Command], ...] = (*table.CLOCK_COMMANDS, Restore)  # Only the service sends these.
+SERVICE_COMMANDS: tuple[type[Command], ...] = (*table.SCHEDULER_COMMANDS, Restore)  # Only the service sends these.
 EVENTS: tuple[type[Event], ...] = (*table.EVENTS, *members(HistoryEvent))
 # Every record is asked these, and a set answers several times sooner than `isinstance` does.
 _CORRECTIONS = frozenset(event for event in EVENTS if issubclass(event, Correction))
@@ -56,7 +56,7 @@ class _Clock(Principal, frozen=True):
     pass
 
 
-CLOCK = _Clock("gm")
+SCHEDULER = _Clock("gm")
 """The principal that records what falls due. It sees every secret, and may send only the clock's commands."""
 
 
@@ -102,19 +102,19 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     due_after: str | None = None  # What fell due by this time has been dealt with. None stands for `at`.
 
     @property
-    def travels(self) -> bool:
+    def is_undo_redo_or_rewind(self) -> bool:
         """True of an undo, a redo and a rewind."""
         return type(self.events[0]) in _TRAVELS if self.events else False
 
     @property
-    def corrects(self) -> bool:
+    def is_correction(self) -> bool:
         """True of an undo, a redo, a rewind and an amendment, none of which is part of the story."""
         return type(self.events[0]) in _CORRECTIONS if self.events else False
 
     @property
     def is_a_restore(self) -> bool:
         """True of the one sort of rewind that carries `due_after` on: that which follows a restore from a backup."""
-        return self.due_after is not None and self.travels
+        return self.due_after is not None and self.is_undo_redo_or_rewind
 
     @property
     def correction(self) -> Correction | None:
@@ -127,7 +127,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def tip(self) -> int:
         """The seq of the newest record in force once this record is written."""
-        return self.base if self.travels else self.seq
+        return self.base if self.is_undo_redo_or_rewind else self.seq
 
     @property
     def from_a_seat(self) -> bool:
@@ -136,7 +136,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def principal(self) -> Principal:
         if self.clock:
-            return CLOCK
+            return SCHEDULER
         if self.player:
             return Principal("player", self.by or "")
         return Principal(self.role, self.seat) if self.role else GM

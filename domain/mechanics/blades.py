@@ -116,7 +116,7 @@ def decide(clock: Clock, command: ClockMove, _: Context) -> Events:
 # Evolve
 
 
-def begin(event: ClockStarted) -> Clock:
+def initial_state(event: ClockStarted) -> Clock:
     return Clock(event.limit, event.ticks or 0, name=event.name)
 
 
@@ -127,13 +127,13 @@ def evolve(clock: Clock, event: ClockTicked | ClockResized) -> Clock:
 CLOCK = CountdownMechanic(
     rank=60,
     state=Clock,
-    starter=StartClock,
+    start_command=StartClock,
     moves=ClockMove,
     events=ClockEvent,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     words={Tick: {"steps": tuple(EFFECTS)}},
     examples=(

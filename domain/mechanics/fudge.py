@@ -23,7 +23,7 @@ from doomclock.domain.kernel.countdown import (
     Started,
     Tick,
 )
-from doomclock.domain.kernel.dice import Cast, Handful, Throw
+from doomclock.domain.kernel.dice import Handful, RawRoll, ShownRoll
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
@@ -88,9 +88,9 @@ class FudgeRolled(FudgeMoved, frozen=True, tag="fudge_rolled"):
     faces: Public[tuple[int, ...] | None] = None
     nth: int | None = None
 
-    def cast(self) -> Cast:
+    def shown_roll(self) -> ShownRoll:
         sides = tuple(face + BLANK for face in self.faces or ())
-        return Cast("4dF", self.faces, self.total, Throw(sides, FUDGE_DICE.sides, self.nth))
+        return ShownRoll("4dF", self.faces, self.total, RawRoll(sides, FUDGE_DICE.sides, self.nth))
 
 
 class FudgeTicked(FudgeMoved, frozen=True, tag="fudge_ticked"):
@@ -176,7 +176,7 @@ def _rolled(fudge: Fudge, total: int, faces: tuple[int, ...] | None = None, nth:
 # Evolve
 
 
-def begin(event: FudgeStarted) -> Fudge:
+def initial_state(event: FudgeStarted) -> Fudge:
     return Fudge(event.limit, event.threshold, name=event.name, every=event.every)
 
 
@@ -191,13 +191,13 @@ def evolve(fudge: Fudge, event: FudgeRolled | FudgeTicked | FudgeResized | Thres
 FUDGE = CountdownMechanic(
     rank=40,
     state=Fudge,
-    starter=StartFudge,
+    start_command=StartFudge,
     moves=FudgeMove,
     events=FudgeEvent | Stabilised,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     words={Resize: {"size": tuple(LEVELS)}},
     handful=lambda _: FUDGE_DICE,

@@ -226,7 +226,7 @@ def _after(now: datetime, seconds: float) -> str:
 # Evolve
 
 
-def begin(event: TimerStarted) -> Timer:
+def initial_state(event: TimerStarted) -> Timer:
     return Timer(event.seconds, float(event.seconds), event.until, event.loop, lap=event.seconds, name=event.name)
 
 
@@ -237,13 +237,13 @@ def evolve(timer: Timer, event: TimerMoved) -> Timer:
 TIMER = CountdownMechanic(
     rank=65,
     state=Timer,
-    starter=StartTimer,
+    start_command=StartTimer,
     moves=TimerMove,
     events=TimerEvent,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     examples=(
         """

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from doomclock.domain.kernel.context import Context
 from doomclock.domain.kernel.countdown import CountdownEvent, Ended, KeyedInterval, Move, Roll, Start, Started, Tick
-from doomclock.domain.kernel.dice import Cast, Handful, Throw
+from doomclock.domain.kernel.dice import Handful, RawRoll, ShownRoll
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
@@ -71,8 +71,8 @@ class PoolRolled(PoolMoved, frozen=True, tag="pool_rolled"):
     faces: Public[tuple[int, ...]]
     nth: int | None = None
 
-    def cast(self) -> Cast:
-        return Cast("d6", self.faces, sum(self.faces), Throw(self.faces, 6, self.nth))
+    def shown_roll(self) -> ShownRoll:
+        return ShownRoll("d6", self.faces, sum(self.faces), RawRoll(self.faces, 6, self.nth))
 
 
 class PoolTicked(PoolMoved, frozen=True, tag="pool_ticked"):
@@ -151,7 +151,7 @@ def decide(pool: Pool, command: PoolMove, context: Context) -> Events:
 # Evolve
 
 
-def begin(event: PoolStarted) -> Pool:
+def initial_state(event: PoolStarted) -> Pool:
     return Pool(event.dice, event.dice, event.speed, name=event.name, every=event.every)
 
 
@@ -168,13 +168,13 @@ def evolve(pool: Pool, event: PoolRolled | PoolTicked | PoolReplenished) -> Pool
 POOL = CountdownMechanic(
     rank=50,
     state=Pool,
-    starter=StartPool,
+    start_command=StartPool,
     moves=PoolMove,
     events=PoolEvent | Stabilised,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     handful=handful,
     examples=(

@@ -53,7 +53,7 @@ class Veiled(Struct, frozen=True):
     pinned: bool
 
 
-class Happening(Struct, frozen=True):
+class EventInContext(Struct, frozen=True):
     """One event of a record, with who it is by and the table just before it."""
 
     event: Event
@@ -70,21 +70,21 @@ class Disclosure(Struct, frozen=True):
     physical: bool | None
 
 
-def happenings(table: TableState, events: Events, by: str | None) -> Iterator[Happening]:
+def events_in_context(table: TableState, events: Events, by: str | None) -> Iterator[EventInContext]:
     """A record may hold several commands, so each event is judged on the table as the one before it left it."""
     for place, event in enumerate(events):
         if place:
             table = evolve(table, events[place - 1])
         if isinstance(event, Credited):
             by = event.credit
-        yield Happening(event, by, table)
+        yield EventInContext(event, by, table)
 
 
 def departures(table: TableState, events: Events) -> list[Countdown]:
     """The countdowns that the events take off the board, each as it was when it left."""
     if not any(type(event) is Cleared for event in events):
         return []
-    each_event = happenings(table, events, None)
+    each_event = events_in_context(table, events, None)
     return [each.before.countdowns[each.event.name] for each in each_event if isinstance(each.event, Cleared)]
 
 
@@ -96,16 +96,16 @@ def shown_more(before: TableState, after: TableState) -> list[Countdown]:
 
 def disclosures(table: TableState, events: Events, by: str | None) -> Iterator[Disclosure]:
     """What the audience gets of one record's events."""
-    return filter(None, map(disclose, happenings(table, events, by)))
+    return filter(None, map(disclose, events_in_context(table, events, by)))
 
 
-def disclose(happening: Happening) -> Disclosure | None:
-    event, table = happening.event, happening.before
+def disclose(in_context: EventInContext) -> Disclosure | None:
+    event, table = in_context.event, in_context.before
     shown = _of_countdown(event, table) if isinstance(event, CountdownEvent) else _as_marked(event, table)
     if shown is None:
         return None
-    cast = event.cast() if type(shown) is type(event) else None
-    return Disclosure(shown, happening.by, isinstance(event, Ended), cast.physical if cast else None)
+    rolled = event.shown_roll() if type(shown) is type(event) else None
+    return Disclosure(shown, in_context.by, isinstance(event, Ended), rolled.physical if rolled else None)
 
 
 def visibility_at(event: CountdownEvent, table: TableState) -> Visibility:
@@ -144,7 +144,7 @@ def can_air(event: type[Event]) -> bool:
     return event is Reordered or marked(event, "public") not in ((), marked(CountdownEvent, "public"))
 
 
-def in_view(table: TableState) -> tuple[list[Countdown | Veiled], list[TablePart]]:
+def public_state(table: TableState) -> tuple[list[Countdown | Veiled], list[TablePart]]:
     """All that the public board is made from."""
     countdowns = [in_public(each) for each in table.countdowns.values() if each.visibility != "hidden"]
     return countdowns, [redacted(table.part(part)) for part in PUBLIC_PARTS]
@@ -158,7 +158,7 @@ def in_public(countdown: Countdown) -> Countdown | Veiled:
     )
 
 
-def as_seen(table: TableState) -> TableState:
+def table_for_a_seat(table: TableState) -> TableState:
     """The table that a seat plays on: no answer to it can depend on a secret countdown, a memo or a secret part.
 
     Its countdowns still hold the stages that a move may reach, so it is for deciding and never for showing.

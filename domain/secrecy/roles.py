@@ -25,7 +25,7 @@ def commands_of(role: Role) -> tuple[type[Command], ...]:
     return tuple(command for command in table.COMMANDS if may(role, command))
 
 
-COMMANDS = commands_of("player")
+PLAYER_COMMANDS = commands_of("player")
 
 
 def forbidden(role: Role) -> Refused:

@@ -36,7 +36,7 @@ class Report:
         if record.seq not in self._within:
             return
         undone = self._undone(record.seq)
-        if record.travels:
+        if record.is_undo_redo_or_rewind:
             yield "undos", {**_entry(transition), "type": record.events[0].tag(), "restores": record.base}
         elif undone:
             yield "undone", _entry(transition)

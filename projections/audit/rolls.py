@@ -35,13 +35,13 @@ class UndoneRoll(Struct, frozen=True, gc=False):
 
 def roll_of(event: Event, seq: int, by: str | None, physical: bool | None = None) -> Roll | None:
     """`physical` is for an event as the audience has it, which does not say whose roll it was."""
-    if not (cast := event.cast()):
+    if not (rolled := event.shown_roll()):
         return None
     name, by_hand = (
         event.name if isinstance(event, CountdownEvent) else "",
-        cast.physical if physical is None else physical,
+        rolled.physical if physical is None else physical,
     )
-    return Roll(seq, by, name, cast.dice, "hand" if by_hand else "service", cast.faces, cast.total)
+    return Roll(seq, by, name, rolled.dice, "hand" if by_hand else "service", rolled.faces, rolled.total)
 
 
 def rolls(record: Record) -> Iterator[Roll]:
@@ -84,7 +84,7 @@ class Rerolls:
             self._amended_away[name_key(roll.name), roll.dice] = roll
 
     def see(self, record: Record) -> Iterator[UndoneRoll]:
-        if record.travels:
+        if record.is_undo_redo_or_rewind:
             return
         if not self._undone(record.base):
             self._fork = record.base

@@ -11,7 +11,7 @@ from doomclock.domain.kernel.fields import same_outcome
 from doomclock.domain.kernel.messages import Command, Event, Events, Request
 from doomclock.domain.kernel.values import listed
 from doomclock.domain.log import clock
-from doomclock.domain.log.decider import RecordMetadata, draws_secret
+from doomclock.domain.log.decider import RecordMetadata, needs_dice_secret
 from doomclock.domain.log.record import Record, Revision, encode, first_record
 from doomclock.projections.boards import public
 from doomclock.projections.transition import Transition
@@ -67,15 +67,15 @@ def misplaced(record: Record, base: int, redo: int | None = None) -> Iterator[st
 
 
 def wrong_secret(record: Record, command: Command) -> Iterator[str]:
-    if draws_secret(command) and not _has_secret(record):
+    if needs_dice_secret(command) and not _has_secret(record):
         yield "should draw a new secret for the dice, and holds none"
-    if not draws_secret(command) and record.secret is not None:
+    if not needs_dice_secret(command) and record.secret is not None:
         yield f"changes the secret behind the dice, which `{command.verb()}` does not do"
 
 
 def _unannounced(transition: Transition, previous: Record) -> bool:
     """The first release did not announce a rewind that left the public board as it was, nor the redo of one."""
-    leaps = transition.record.travels and not transition.subject
+    leaps = transition.record.is_undo_redo_or_rewind and not transition.subject
     same_board = public.board("", 0, transition.before) == public.board("", 0, transition.after)
     return leaps and same_board and transition.record.version == previous.version
 

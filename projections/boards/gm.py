@@ -12,7 +12,7 @@ from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import PAUSED, Countdown, TableState
 from doomclock.domain.kernel.values import listed
 from doomclock.domain.log.record import command_of
-from doomclock.domain.secrecy.audience import Happening, happenings, shown_more
+from doomclock.domain.secrecy.audience import EventInContext, events_in_context, shown_more
 from doomclock.domain.shared.corrections import Amended, Undone
 from doomclock.projections.boards.board import VIEWS_KEPT, shown, with_parts
 from doomclock.projections.boards.board import Board as Board
@@ -44,14 +44,14 @@ def show(countdown: Countdown) -> Shown:
 
 def events(transition: Transition) -> list[EventJson]:
     record, sent = transition.record, []
-    for n, happening in enumerate(happenings(transition.before, record.events, record.by)):
-        event, physical = happening.event, _physical(happening.event)
-        each = as_json(event, _sentence(happening, physical, transition), isinstance(event, Ended), physical)
-        each.update(seq=record.seq, n=n, id=record.id, at=record.at, by=happening.by)
+    for n, in_context in enumerate(events_in_context(transition.before, record.events, record.by)):
+        event, physical = in_context.event, _physical(in_context.event)
+        each = as_json(event, _sentence(in_context, physical, transition), isinstance(event, Ended), physical)
+        each.update(seq=record.seq, n=n, id=record.id, at=record.at, by=in_context.by)
         if record.seat:
             each["seat"] = record.seat
         sent.append(each)
-    if sent and (remark := _shown_again(transition) if record.travels else _passed_by(transition)):
+    if sent and (remark := _shown_again(transition) if record.is_undo_redo_or_rewind else _passed_by(transition)):
         sent[-1]["text"] = f"{sent[-1]['text']} {remark}".strip()
     return sent
 
@@ -76,8 +76,8 @@ def _concealment(event: Event) -> str:
     return f"It is {event.visibility}." if isinstance(event, Started) and event.visibility != "public" else ""
 
 
-def _sentence(happening: Happening, physical: bool | None, transition: Transition) -> str:
-    event, by, before = happening.event, happening.by, happening.before
+def _sentence(in_context: EventInContext, physical: bool | None, transition: Transition) -> str:
+    event, by, before = in_context.event, in_context.by, in_context.before
     if transition.record.is_a_restore:
         return "The table is restored from a backup."
     if transition.subject:
@@ -121,4 +121,4 @@ def _mending(amended: Amended, transition: Transition) -> str:
 
 
 def _physical(event: Event) -> bool | None:
-    return cast.physical if (cast := event.cast()) else None
+    return rolled.physical if (rolled := event.shown_roll()) else None

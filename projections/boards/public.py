@@ -53,11 +53,15 @@ def renamed(table: TableState) -> dict[str, str]:
 def events(transition: Transition) -> list[EventJson]:
     """The public events of a record. Empty exactly when the record has nothing public in it."""
     record = transition.record
-    if not record.corrects:
+    if not record.is_correction:
         disclosures = audience.disclosures(transition.before, record.events, record.by)
         return [event_json(each, record.version, n, record.events) for n, each in enumerate(disclosures)]
     tag, text = next(words for correction, words in CORRECTIONS.items() if isinstance(record.events[0], correction))
-    return [{"type": tag, "text": text, "version": record.version, "n": 0, "by": record.by}] if transition.heard else []
+    return (
+        [{"type": tag, "text": text, "version": record.version, "n": 0, "by": record.by}]
+        if transition.announced
+        else []
+    )
 
 
 def event_json(disclosure: Disclosure, version: int, n: int = 0, among: Events = ()) -> EventJson:

@@ -26,7 +26,7 @@ def excess(name: str, transition: Transition, line: bytes) -> Refused | None:
         reply = replies.accepted(transition, gm.board(name, record.seq, transition.after), line)
         if len(encode(reply)) > MAX_REPLY_BYTES:
             return _too_large("reply", MAX_REPLY_BYTES, "this command moves too much at once")
-    if record.travels or _is_far_from_full(transition.after):
+    if record.is_undo_redo_or_rewind or _is_far_from_full(transition.after):
         return None
     size = _size(name, transition.after)
     if size > MAX_BOARD_BYTES and size > _size(name, transition.before):  # A full board must be able to shrink.

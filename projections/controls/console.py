@@ -8,14 +8,14 @@ from typing import Any
 from msgspec.structs import fields, replace
 
 from doomclock.domain.aggregate.set_pieces import SET_PIECES, SetPieces
-from doomclock.domain.kernel.countdown import ALWAYS_LEGAL, SHOWINGS, Edit, Move, Rename, Resume
+from doomclock.domain.kernel.countdown import ALWAYS_LEGAL, VISIBILITY_COMMANDS, Edit, Move, Rename, Resume
 from doomclock.domain.kernel.details import groups
 from doomclock.domain.kernel.mechanic import TableMechanic
 from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.domain.kernel.values import name_key
 from doomclock.domain.log.record import written
-from doomclock.domain.secrecy.audience import as_seen
+from doomclock.domain.secrecy.audience import table_for_a_seat
 from doomclock.domain.shared.interval import Advance
 from doomclock.projections.controls.buttons import buttons_of, part_buttons, quick_buttons, resumable
 from doomclock.projections.controls.panel import MORE, Control, Panel, countdown_panel, part_panel
@@ -34,9 +34,9 @@ def for_countdown(countdown: Countdown) -> Panel:
     lifecycle = KIND_VIEWS[countdown.kind()].mechanic.lifecycle_of(countdown)
     moves = [move for move in lifecycle.legal("running" if paused else countdown.status) if issubclass(move, Move)]
     buttons = [button for button in buttons_of(countdown) if type(button.command) in (*moves, *[Resume] * paused)]
-    for move in dict.fromkeys((*SHOWINGS, *moves, *ALWAYS_LEGAL)):
+    for move in dict.fromkeys((*VISIBILITY_COMMANDS, *moves, *ALWAYS_LEGAL)):
         if move is not Edit and _needs_only_a_name(move):
-            group = "Visibility" if move in SHOWINGS else "" if countdown.ended else MORE
+            group = "Visibility" if move in VISIBILITY_COMMANDS else "" if countdown.ended else MORE
             button = resumable(Button(move.verb().capitalize(), move(name), group), countdown)
             if not any(type(each.command) is type(button.command) for each in buttons):
                 buttons.append(button)
@@ -109,7 +109,7 @@ def _commands(mechanic: TableMechanic, in_play: bool) -> list[type[Command]]:
 
 def suggestions(table: TableState) -> dict[str, tuple[str, ...]]:
     """The names that a form offers, by the field that takes them. One tap must not put a secret group on air."""
-    aired = tuple(groups(as_seen(table), {}))
+    aired = tuple(groups(table_for_a_seat(table), {}))
     return {
         "pc": players(table),
         "owner": players(table),

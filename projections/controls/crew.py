@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.domain.log.record import read_command
 from doomclock.domain.secrecy import roles
-from doomclock.domain.secrecy.audience import as_seen
+from doomclock.domain.secrecy.audience import table_for_a_seat
 from doomclock.projections.boards.public import PUBLIC_PART_VIEWS
 from doomclock.projections.controls import console
 from doomclock.projections.controls.panel import Control, Panel, countdown_panel, part_panel
@@ -21,7 +21,7 @@ _VIEWS = {view.key: view for view in PART_VIEWS}
 
 
 def for_parts(table: TableState) -> Iterator[Panel]:
-    seen = as_seen(table)
+    seen = table_for_a_seat(table)
     for panel in console.for_parts(seen):
         view = _VIEWS.get(panel.kind)
         if view is None or view in PUBLIC_PART_VIEWS:

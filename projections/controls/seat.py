@@ -9,7 +9,7 @@ from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.secrecy import roles
-from doomclock.domain.secrecy.audience import as_seen
+from doomclock.domain.secrecy.audience import table_for_a_seat
 from doomclock.projections.boards.public import PUBLIC_PART_VIEWS
 from doomclock.projections.controls.buttons import buttons_of, part_buttons
 from doomclock.projections.controls.console import players
@@ -21,7 +21,7 @@ from doomclock.projections.presentation.elements import Button, Prompt
 
 def for_seat(table: TableState, player: str) -> tuple[list[Panel], list[Panel]]:
     """The public panels in which a player has something to press, and the others."""
-    seen, principal = as_seen(table), Principal("player", player)
+    seen, principal = table_for_a_seat(table), Principal("player", player)
 
     def with_own(panel: Panel, buttons: Iterable[Button]) -> Panel:
         own = (button for button in buttons if _permitted(seen, button.command, principal))
@@ -38,7 +38,7 @@ def for_seat(table: TableState, player: str) -> tuple[list[Panel], list[Panel]]:
 
 def known_names(table: TableState) -> tuple[str, ...]:
     """The characters that anyone can see at the table, as they are spelt there."""
-    seen = as_seen(table)
+    seen = table_for_a_seat(table)
     return (*players(seen), *(each.owner for each in seen.countdowns.values() if each.owner))
 
 
@@ -46,7 +46,7 @@ def prompts_for_seat(table: TableState, player: str) -> list[Panel]:
     """The panels whose buttons cannot be tried until the player has typed a name. They stand after the board."""
     return [
         Panel(title, controls=untried(buttons), kind=kind, prompts=field)
-        for title, kind, field, buttons, is_tried in _prompts(as_seen(table), player)
+        for title, kind, field, buttons, is_tried in _prompts(table_for_a_seat(table), player)
         if not is_tried
     ]
 

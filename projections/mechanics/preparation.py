@@ -109,13 +109,15 @@ def _(tracker: Tracker, source: Source) -> Iterator[Command]:
 
 def _start(countdown: Countdown, source: Source, **given: Any) -> Start:
     """The field after the name is its size. Each other is taken from the countdown's field of that name."""
-    starter = mechanic_of(countdown).starter
-    size = next((field.name for field in structs.fields(starter) if field.required and field.name != "name"), None)
-    own = {name: getattr(countdown, name, None) for name in starter.__struct_fields__}
+    start_command = mechanic_of(countdown).start_command
+    size = next(
+        (field.name for field in structs.fields(start_command) if field.required and field.name != "name"), None
+    )
+    own = {name: getattr(countdown, name, None) for name in start_command.__struct_fields__}
     own["pinned"] = None if countdown.pinned else False
     if size and size not in given:
         own[size] = next((meter.most for meter in source.meters(countdown)), None) or own[size]
-    return starter(**{name: value for name, value in own.items() if value is not None} | given)
+    return start_command(**{name: value for name, value in own.items() if value is not None} | given)
 
 
 def _ticked(source: Source, countdown: Countdown, start: Start) -> Iterator[Command]:

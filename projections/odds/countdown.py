@@ -19,7 +19,7 @@ MAX_ROLLS = 1_000
 Openings = list[tuple[float, Countdown]]
 """The states that a countdown may be in, with their chances. Only a rolled start, before play, has several."""
 
-_VIEWS = {kind.starter: KIND_VIEWS[kind.state.kind()] for kind in COUNTDOWN_MECHANICS.values()}
+_VIEWS = {kind.start_command: KIND_VIEWS[kind.state.kind()] for kind in COUNTDOWN_MECHANICS.values()}
 
 
 class Odds(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, NotRequired, TypedDict
 from doomclock.domain.kernel.countdown import Cleared, CountdownEvent, Renamed
 from doomclock.domain.kernel.state import Countdown
 from doomclock.domain.kernel.values import name_key
-from doomclock.domain.secrecy.audience import Happening, disclose, happenings
+from doomclock.domain.secrecy.audience import EventInContext, disclose, events_in_context
 from doomclock.projections.boards import gm, public
 from doomclock.projections.boards.gm import EventJson
 from doomclock.projections.recap.narrator import night_of
@@ -60,9 +60,9 @@ class Index:
 
     def see(self, transition: Transition) -> None:
         record = transition.record
-        for happening, countdown in subjects(transition):
+        for in_context, countdown in subjects(transition):
             if countdown:
-                event, known, night = happening.event, self.entries.get(countdown.origin), night_of(transition)
+                event, known, night = in_context.event, self.entries.get(countdown.origin), night_of(transition)
                 was = (*(known.was if known else ()), *([event.was] if isinstance(event, Renamed) else ()))
                 started, number = known.started if known else record.seq, night.number if night else None
                 entry = Entry(countdown, was, started, record.seq, record.at, number, not isinstance(event, Cleared))
@@ -81,7 +81,7 @@ def step(transition: Transition, origin: int, in_public: bool = False) -> Step |
     about = list(subjects(transition))
     if not any(countdown and countdown.origin == origin for _, countdown in about):
         return None
-    readable = [countdown for happening, countdown in about if not in_public or disclose(happening)]
+    readable = [countdown for in_context, countdown in about if not in_public or disclose(in_context)]
     every = public.events(transition) if in_public else gm.events(transition)
     events = [event for each, event in zip(readable, every, strict=True) if each and each.origin == origin]
     if not (text := gm.joined(events)):
@@ -102,10 +102,10 @@ def step(transition: Transition, origin: int, in_public: bool = False) -> Step |
     return found
 
 
-def subjects(transition: Transition) -> Iterator[tuple[Happening, Countdown | None]]:
+def subjects(transition: Transition) -> Iterator[tuple[EventInContext, Countdown | None]]:
     """Each event of a record, with the countdown that it is about, if any, as the event left it."""
     record = transition.record
-    every = list(happenings(transition.before, record.events, record.by))
-    for happening, after in zip(every, [*(each.before for each in every[1:]), transition.after], strict=True):
-        event, table = happening.event, happening.before if isinstance(happening.event, Cleared) else after
-        yield happening, table.countdowns[event.name] if isinstance(event, CountdownEvent) else None
+    every = list(events_in_context(transition.before, record.events, record.by))
+    for in_context, after in zip(every, [*(each.before for each in every[1:]), transition.after], strict=True):
+        event, table = in_context.event, in_context.before if isinstance(in_context.event, Cleared) else after
+        yield in_context, table.countdowns[event.name] if isinstance(event, CountdownEvent) else None

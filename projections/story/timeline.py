@@ -55,7 +55,7 @@ class InForce:
     def undone(self, record: Record) -> bool:
         """True if it was undone or struck. Call it once for each record, since it moves `tip` back."""
         if record.seq != self.tip:
-            return not record.travels
+            return not record.is_undo_redo_or_rewind
         self.tip = record.base
         for revision in record.revisions:
             self.revisions.setdefault(revision.seq, revision)

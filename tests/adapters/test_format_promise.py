@@ -18,6 +18,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "log-format.md"
 HEADS = {
     "v1": "d7acc2e1c9234ee3d5f3d264ff29afd32e85fd9522e02328257a8f87ff5532ed",
     "v1.1": "d7693452e34660674a1a8323c81684a6bfff7743a6e69420c0e82505ad038ee0",
+    "v2": "89ff56dc9462ac9fc939af0f726427f3a32cc2051bb3e4db4baa84ddcf4bdd3e",
 }
 every_release = pytest.mark.parametrize("release", [FIXTURES / name for name in HEADS], ids=HEADS)
 
@@ -75,6 +76,12 @@ def test_a_released_store_opens_to_the_same_boards(release, store_path):
     shutil.copyfile(release / f"{release.name}.sqlite", store_path)
     assert cli("export", "--store", store_path, encoding=None).stdout == (release / "log.jsonl").read_bytes()
     assert_the_promised_boards(release, store_path)
+
+
+def test_a_released_store_keeps_its_seats_and_settings(store_path):
+    shutil.copyfile(FIXTURES / "v2" / "v2.sqlite", store_path)
+    assert cli("seat", "--store", store_path).stdout == "Ash\nChat (button, one press in 30 s)\n  gain doom 1\n"
+    assert json.loads(cli("settings", "--json", "--store", store_path).stdout)["grace"] == 5
 
 
 @pytest.mark.parametrize(

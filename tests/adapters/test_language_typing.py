@@ -8,7 +8,7 @@ import pytest
 from doomclock import Refused
 from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.spelling import spell
-from doomclock.domain.kernel.values import bare, name_key
+from doomclock.domain.kernel.values import name_key, visible_name_key
 
 MARKS = ["«»", "»«", "»»", "‹›", "„“", "„”", "‚‘", "‘’", "''", "「」", "『』", "《》", "＂＂", "``"]
 
@@ -219,4 +219,4 @@ def test_a_name_keeps_the_invisible_characters_that_shape_it(name):
 
 
 def test_bare_drops_what_name_key_must_keep_for_stored_logs():
-    assert (bare("ALA\xadRM\u200d"), name_key("ALA\xadRM")) == ("alarm", "ala\xadrm")
+    assert (visible_name_key("ALA\xadRM\u200d"), name_key("ALA\xadRM")) == ("alarm", "ala\xadrm")

@@ -18,7 +18,9 @@ BRIDGE = ("scene Bridge d8", "test Bridge failure by=Ash", "clock Alarm 4", "tic
 
 def rolls(table):
     events = ((transition.record.seq, event) for transition in table.story() for event in transition.record.events)
-    return {(seq, event.name): (cast.throw.nth, cast.faces) for seq, event in events if (cast := event.cast())}
+    return {
+        (seq, event.name): (rolled.raw.nth, rolled.faces) for seq, event in events if (rolled := event.shown_roll())
+    }
 
 
 def test_later_commands_are_decided_again_and_keep_their_numbers_names_and_times(table_after):

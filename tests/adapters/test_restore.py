@@ -131,7 +131,7 @@ def test_a_newer_backup_knows_of_a_revocation_when_the_store_is_gone(store):
     assert seated(store) == ["Brin"]
 
 
-@pytest.mark.parametrize("release", ["v1", "v1.1"])
+@pytest.mark.parametrize("release", ["v1", "v1.1", "v2"])
 def test_a_backup_of_an_earlier_release_restores(store_path, tmp_path, release):
     old = shutil.copy(FIXTURES / release / f"{release}.sqlite", tmp_path / "doomclock-2026-03-06-231502.db")
     assert run_json(store_path, "restore", old)["changed"]

@@ -7,7 +7,7 @@ import pytest
 
 from doomclock.domain.kernel.countdown import Started, VisibilityChanged
 from doomclock.domain.kernel.principal import Principal
-from doomclock.domain.secrecy.audience import SECRECY, happenings
+from doomclock.domain.secrecy.audience import SECRECY, events_in_context
 from tests.support.logs import audit, forged
 from tests.support.random_games import new_game
 
@@ -20,7 +20,7 @@ def fates(table):
     started, found = {}, {}
     for transition in table.story():
         record = transition.record
-        for each in (*happenings(transition.before, record.events, None), None):
+        for each in (*events_in_context(transition.before, record.events, None), None):
             for countdown in (each.before if each else transition.after).countdowns.values():
                 found[started[countdown.origin], countdown.origin] = countdown
             if each and isinstance(each.event, Started):
@@ -30,11 +30,11 @@ def fates(table):
 
 def dice(table):
     """The service's faces in force, by record and by the number of each roll."""
-    casts = ((each.record.seq, event.cast()) for each in table.story() for event in each.record.events)
+    casts = ((each.record.seq, event.shown_roll()) for each in table.story() for event in each.record.events)
     found = {}
-    for seq, cast in casts:
-        if cast and not cast.physical:
-            found.setdefault(seq, []).append(cast.throw)
+    for seq, rolled in casts:
+        if rolled and not rolled.physical:
+            found.setdefault(seq, []).append(rolled.raw)
     return found
 
 

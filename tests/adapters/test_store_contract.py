@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from doomclock.adapters.application.ports import Conflict, ImportEnd
+from doomclock.adapters.application.ports import Conflict, LastImportedLine
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.outbound.files.location import Location
@@ -164,7 +164,7 @@ async def test_of_an_import_a_follower_gets_only_the_last_record_and_is_told_so(
     await writer.extend("main", 600, lines(600, 601))
     await writer.append("main", 601, lines(601, 602))
     for follower in followers:
-        heard = [(line, isinstance(line, ImportEnd)) for _, line in await take(follower, 5)]
+        heard = [(line, isinstance(line, LastImportedLine)) for _, line in await take(follower, 5)]
         assert heard[1:] == [(b"side 1", False), (b"main 599", True), (b"main 600", True), (b"main 601", False)]
 
 

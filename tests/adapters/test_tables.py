@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from doomclock import Refused, Table
-from doomclock.adapters.application.ports import Conflict, ImportEnd, Removed
+from doomclock.adapters.application.ports import Conflict, LastImportedLine, LogRemoved
 from doomclock.adapters.outbound.stores import tables
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore, bulk
 from tests.support.games import play
@@ -149,7 +149,7 @@ def test_a_follower_is_told_and_misses_nothing_afterwards(store_path):
         await one.append("next", 0, lines(0, 2))
         heard += [await anext(follower) for _ in range(2)]
         kinds = [(table, type(line)) for table, line in heard]
-        assert kinds == [("new", ImportEnd), ("old", Removed), ("new", Removed), ("next", bytes)]
+        assert kinds == [("new", LastImportedLine), ("old", LogRemoved), ("new", LogRemoved), ("next", bytes)]
 
     with_two(store_path, work)
 

@@ -9,7 +9,7 @@ from doomclock.adapters.outbound.archive.source import quietly
 from doomclock.adapters.outbound.exports.playback import public_log
 from doomclock.domain.aggregate.set_pieces import SetPieces
 from doomclock.domain.kernel.dice import Dice
-from doomclock.domain.secrecy.audience import SECRECY, happenings
+from doomclock.domain.secrecy.audience import SECRECY, events_in_context
 from doomclock.domain.shared.night import Night
 from doomclock.projections.boards import public
 from tests.support.random_games import NAMES, STRAIGHT, RandomPlayer, new_game
@@ -52,7 +52,7 @@ def plain_game(seed, length):
 
 
 def last_visibilities(table):
-    steps = (step for each in table.story() for step in happenings(each.before, each.record.events, None))
+    steps = (step for each in table.story() for step in events_in_context(each.before, each.record.events, None))
     states = (*(step.before for step in steps), table.state())
     return {countdown.origin: countdown.visibility for state in states for countdown in state.countdowns.values()}
 

@@ -44,7 +44,7 @@ def games_of(mechanic, waiting=False):
 
 def opening_of(kind, game):
     """The lines up to the first start, and the name that it gives."""
-    place = next(n for n, line in enumerate(game) if isinstance(parse(line.text).command, kind.starter))
+    place = next(n for n, line in enumerate(game) if isinstance(parse(line.text).command, kind.start_command))
     return game[: place + 1], parse(game[place].text).command.name
 
 

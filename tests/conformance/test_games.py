@@ -60,8 +60,8 @@ def throws_in(transition):
     table = transition.before
     for event in transition.record.events:
         table = fold(table, [event])
-        if (cast := event.cast()) and not cast.physical:
-            yield table.countdowns[event.name].origin, cast.throw
+        if (rolled := event.shown_roll()) and not rolled.physical:
+            yield table.countdowns[event.name].origin, rolled.raw
 
 
 def rolls_of(table):

@@ -6,7 +6,7 @@ import pytest
 
 from doomclock.adapters.application import idempotency, token_bucket
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.application.unread import Unread
+from doomclock.adapters.application.unparsed_line import UnparsedLine
 from doomclock.adapters.inbound.language.parse import parse
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.domain.kernel.principal import GM, VIEWER, Principal
@@ -67,7 +67,7 @@ def test_a_seats_line_is_read_against_a_table_that_holds_no_secret(table_after, 
 
     def seen(table):
         tables = []
-        line = Unread(None, lambda table: tables.append(table) or parse("add dice"))
+        line = UnparsedLine(None, lambda table: tables.append(table) or parse("add dice"))
         table.run(table.service.commands.submit("main", line, principal))
         return tables
 

@@ -87,7 +87,7 @@ def test_each_command_of_a_piece_has_dice_of_its_own(table_after):
     faces = [tuple(event["faces"]) for event in table.do("begin P")["events"] if "faces" in event]
     assert len(set(faces)) == 3
     table.do("strike 1")
-    assert [event.faces for event in table.story()[-1].record.events if event.cast()] == faces
+    assert [event.faces for event in table.story()[-1].record.events if event.shown_roll()] == faces
 
 
 def test_each_event_is_as_public_as_its_countdown_is_at_that_point(table_after):

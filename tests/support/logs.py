@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from types import SimpleNamespace
 
-from doomclock.adapters.inbound.language.parse import unread
+from doomclock.adapters.inbound.language.parse import unparsed
 from doomclock.adapters.outbound.archive.auditor import audited
 from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore
@@ -31,7 +31,7 @@ def played(commands, seed=0, seconds_apart=20, path=None, strict=True):
             player, line = command if isinstance(command, tuple) else (None, command)
             sender = Principal("player", player) if player else GM
             with nullcontext() if strict else suppress(Refused):
-                await service.commands.submit("main", unread(line, sender), sender)
+                await service.commands.submit("main", unparsed(line, sender), sender)
         lines = await store.read("main", 0, 10**9)
         await store.close()
         return lines

@@ -13,7 +13,7 @@ from doomclock.adapters.application.handler import unknown_outcome
 from doomclock.adapters.inbound import service_log
 from doomclock.adapters.inbound.http import access, permissions, presses
 from doomclock.adapters.inbound.http.access import site, table_of
-from doomclock.adapters.inbound.language.parse import unread
+from doomclock.adapters.inbound.language.parse import unparsed
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import name_key
 
@@ -26,7 +26,9 @@ async def command(request: Request) -> Response:
     try:
         visitor = await permissions.admit(request, "POST commands")
     except Refused as refusal:  # Seats are in the store, which may be failing over.
-        raise unknown_outcome(refusal.message, unread(body).id) if refusal.code == "unavailable" else refusal from None
+        raise (
+            unknown_outcome(refusal.message, unparsed(body).id) if refusal.code == "unavailable" else refusal
+        ) from None
     reply = await presses.reply(request, body, visitor, time.monotonic() - arrived)
     service_log.answered("http", table, reply)
     return access.json(reply, 200 if reply["ok"] else access.status_of(reply["error"]["code"]))

@@ -54,7 +54,7 @@ async def gm_controls(request: Request) -> Response:
             "redo": await _redo_stack(history, last.record.tip, last.record.redo) if last else [],
             "named_ahead": NAMED_AHEAD,
             "by": last and last.record.by,
-            "corrects": bool(last and last.record.corrects),
+            "corrects": bool(last and last.record.is_correction),
             "players": controls.players(table),
             "suggestions": suggestions(table),
             "refused": await console_pieces.refused_pieces(history, seq, table),
@@ -69,7 +69,7 @@ async def seat_controls(request: Request) -> Response:
     player = (await access.visitor(request)).seat or ""
     table = await _table(request)
     yours, others = controls.for_seat(table, player)
-    commands = [{**form(command), "details": ""} for command in roles.COMMANDS]  # Details are for a terminal.
+    commands = [{**form(command), "details": ""} for command in roles.PLAYER_COMMANDS]  # Details are for a terminal.
     prompts = controls.prompts_for_seat(table, player)
     return access.json({"player": player, "yours": yours, "others": others, "prompts": prompts, "commands": commands})
 

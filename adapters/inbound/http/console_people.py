@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from doomclock.adapters.application.history import History
-from doomclock.adapters.application.idempotency import own_id
+from doomclock.adapters.application.idempotency import scoped_id
 from doomclock.adapters.application.seats import Seats
 from doomclock.adapters.inbound.http import access
 from doomclock.adapters.inbound.http.access import site, table_of
@@ -57,7 +57,7 @@ def _credited(records: dict[int, _Header], tip: int) -> Iterator[str]:
 async def landed(request: Request) -> Response:
     """Whether the caller's own recent command with this `id` is in the log, without playing it if it is not."""
     caller = await access.visitor(request)
-    wanted = own_id(request.query_params.get("id", ""), caller)
+    wanted = scoped_id(request.query_params.get("id", ""), caller)
     records = await _recent(await site(request).service.queries.history(table_of(request)))
     seq = next((record.seq for record in records.values() if record.id == wanted), None)
     return access.json({"landed": seq is not None, **({"seq": seq} if caller.sees_secrets else {})})

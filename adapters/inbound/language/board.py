@@ -18,7 +18,7 @@ from doomclock.domain.kernel.names import countdowns
 from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.kernel.values import bare
+from doomclock.domain.kernel.values import visible_name_key
 from doomclock.domain.log.play import play
 from doomclock.domain.secrecy import roles
 from doomclock.domain.shared.corrections import Amendment, Travel
@@ -40,7 +40,7 @@ def matches(words: Sequence[Word], names: Iterable[str], plural: bool = False) -
     ahead = list(islice(words, longest + 1)) if spellings and words and not words[0].quoted else []
     found, spelt = [], ""
     for count, word in enumerate(ahead, 1):
-        spelt = f"{spelt} {bare(word.typed)}" if spelt else bare(word.text)
+        spelt = f"{spelt} {visible_name_key(word.typed)}" if spelt else visible_name_key(word.text)
         numbered = count < len(ahead) and ahead[count].typed.startswith("#")
         if (name := spellings.get(spelt) or spellings.get(spelt.rstrip(",;:.!"))) and not numbered:
             found.append(Match(name, ahead[:count]))
@@ -50,7 +50,7 @@ def matches(words: Sequence[Word], names: Iterable[str], plural: bool = False) -
 @lru_cache(maxsize=64)
 def _spellings(names: tuple[str, ...], plural: bool) -> tuple[dict[str, str], int]:
     """Each name by the ways to type it, which include `guard 2` for `Guard #2`, and the most words in one."""
-    exact = {bare(name) + ending: name for ending in (("s", "") if plural else ("",)) for name in names}
+    exact = {visible_name_key(name) + ending: name for ending in (("s", "") if plural else ("",)) for name in names}
     spellings = {spelling.replace(" #", " "): name for spelling, name in exact.items()} | exact
     return spellings, max((len(spelling.split()) for spelling in spellings), default=0)
 

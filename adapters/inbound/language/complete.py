@@ -13,7 +13,7 @@ from doomclock.adapters.inbound.language.verbs import VERBS
 from doomclock.adapters.inbound.language.words import as_word, split
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.kernel.values import bare
+from doomclock.domain.kernel.values import visible_name_key
 
 _LONGEST_NAME = 4  # Words.
 
@@ -30,11 +30,11 @@ def complete(typed: str, table: TableState) -> list[Offer]:
     """What is being typed begins at an open quote or at one of the last few words, and the earliest that fits wins."""
     starts = [0, *(space.end() for space in re.finditer(" +", typed))][-_LONGEST_NAME:]
     for start in [typed.rindex('"')] if typed.count('"') % 2 else starts:
-        begun = bare(typed[start:].lstrip('"')) + " " * typed[start:].endswith(" ")
+        begun = visible_name_key(typed[start:].lstrip('"')) + " " * typed[start:].endswith(" ")
         offers = [
             Offer(text, len(typed) - start, about)
             for text, about, is_name in _options(typed[:start], Board(table))
-            if (re.search if is_name else re.match)(rf"(?<!\w){re.escape(begun)}", bare(text))
+            if (re.search if is_name else re.match)(rf"(?<!\w){re.escape(begun)}", visible_name_key(text))
         ]
         if offers:
             return offers

@@ -11,7 +11,7 @@ from doomclock.adapters.inbound.language.verbs import VERBS, look_for_verb, mean
 from doomclock.adapters.inbound.language.words import Word, as_word, joined, number_in, quote, replaced, split
 from doomclock.domain.kernel.countdown import Tick
 from doomclock.domain.kernel.messages import Envelope
-from doomclock.domain.kernel.values import bare
+from doomclock.domain.kernel.values import visible_name_key
 
 _REACH = 8  # Words further along are text.
 _FILLER = re.compile(
@@ -56,7 +56,8 @@ def _to_a_value(line: list[Word], board: Board) -> Iterator[str]:
     """`alarm 5/6`, `set alarm 5`, `tick alarm to 5`, `fill alarm` and `reset alarm`, as the tick that gets there."""
     for name, words in (match for word in line[:2] for match in matches(line[word.at :], board.seen.countdowns)[:1]):
         wish = re.fullmatch(
-            r"(?:set|(?:set |tick )?(?:to|=)|(?=\d+/)) ?(\d{1,4})(?:/\d+)?|(fill|reset)", bare(replaced(line, words))
+            r"(?:set|(?:set |tick )?(?:to|=)|(?=\d+/)) ?(\d{1,4})(?:/\d+)?|(fill|reset)",
+            visible_name_key(replaced(line, words)),
         )
         meters = board.meters(name)
         if wish and len(meters) == 1 and (most := meters[0].most):
@@ -71,7 +72,11 @@ def _changes(line: list[Word], board: Board) -> Iterator[_Change]:
     commands = [found[0] for place in range(len(line)) if (found := look_for_verb(line[place:]))]
     slots = {key: slot for command in (Envelope, *commands) for key, slot in keys_of(command).items()}
     known = {*" ".join(VERBS).split(), *(word for slot in slots.values() for word in slot.keywords), "hidden"}
-    names = {bare(name): name for slot in slots.values() for name in (*board.names(slot, {}), *board.seen.countdowns)}
+    names = {
+        visible_name_key(name): name
+        for slot in slots.values()
+        for name in (*board.names(slot, {}), *board.seen.countdowns)
+    }
     parts = {part: key for key in names for part in (*key.split(), key)}
     named = {word.at for at in range(len(line)) for match in matches(line[at:], names) for word in match.words}
     for word in (word for word in line[:_REACH] if word.at not in named):
@@ -80,7 +85,7 @@ def _changes(line: list[Word], board: Board) -> Iterator[_Change]:
             yield from (([word], each) for each in filter(None, (secrecy_in(word.typed), *close)))
             continue
         for words in (line[word.at : word.at + count] for count in (3, 2, 1)):
-            typed = bare(" ".join(each.text for each in words))
+            typed = visible_name_key(" ".join(each.text for each in words))
             if typed not in known and typed[-1:].isalpha() and not _FILLER.fullmatch(words[0].plain):
                 within = [key for key in names if len(typed) > 2 and re.search(rf"(?<!\w){re.escape(typed)}", key)]
                 alike = [part for part in parts if part.count(" ") == typed.count(" ")]

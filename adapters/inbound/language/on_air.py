@@ -12,7 +12,7 @@ from doomclock.adapters.inbound.language.slots import Slot, brief
 from doomclock.adapters.inbound.language.verbs import look_for_verb
 from doomclock.adapters.inbound.language.words import Word, joined, number_in, quote, replaced
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import bare
+from doomclock.domain.kernel.values import visible_name_key
 
 SECRECY = ("hidden", "veiled", "secret", "secretly", "private", "privately")
 _LETTERS = re.compile(r"[^\W_]+")
@@ -21,7 +21,7 @@ _LINKING = ("and", "then", "+", "&", "&&")
 
 def secrecy_in(text: str) -> str | None:
     """The visibility that a text's words of secrecy ask for."""
-    words = set(_LETTERS.findall(bare(text)))
+    words = set(_LETTERS.findall(visible_name_key(text)))
     return "veiled" if "veiled" in words else "hidden" if words.intersection(SECRECY) else None
 
 
@@ -29,7 +29,7 @@ def hidden_in(text: str, board: Board) -> str | None:
     """A hidden countdown that a text names. Chinese and Japanese put no spaces around a name."""
     for name in (name for name, countdown in board.seen.countdowns.items() if countdown.visibility == "hidden"):
         edge = "" if east_asian_width(name[0]) == "W" else r"\w"
-        if re.search(rf"(?<![{edge}\0]){re.escape(bare(name))}(?![{edge}\0])", bare(text)):
+        if re.search(rf"(?<![{edge}\0]){re.escape(visible_name_key(name))}(?![{edge}\0])", visible_name_key(text)):
             return name
     return None
 
@@ -53,7 +53,7 @@ def check(fields: Fields, line: list[Word], comment: str, board: Board) -> None:
             (_text if fields.slots[name].rest else _name)(fields, fields.slots[name], words, line, board)
     if not comment:
         return
-    wish = next(iter(_LETTERS.findall(bare(comment[1:80]).partition(" ")[0])), "")
+    wish = next(iter(_LETTERS.findall(visible_name_key(comment[1:80]).partition(" ")[0])), "")
     airs = fields.values.get("public") or not any(slot.private and not slot.keyed for slot in fields.slots.values())
     if wish in SECRECY and airs and fields.values.get("visibility", "public") == "public":
         cause = f"{brief(comment)} is a comment, which hides nothing."
@@ -80,7 +80,7 @@ def _text(fields: Fields, slot: Slot, words: list[Word], line: list[Word], board
     quoted = left_out if secret or words[0].plain in _LINKING else replaced(line, words, quote(text))
     airs = f"The {slot.name} goes on air, so it needs quotes to"
 
-    if (last := _LETTERS.findall(bare(text))[-1:]) and last[0] in SECRECY:
+    if (last := _LETTERS.findall(visible_name_key(text))[-1:]) and last[0] in SECRECY:
         raise _refusal(f'{airs} end in "{last[0]}", which hides nothing.', left_out, replaced(line, words[-1:]))
     if (hidden := hidden_in(text, board)) and hidden != fields.values.get("name"):
         raise _refusal(f'{airs} name the hidden "{hidden}".', left_out)
@@ -97,7 +97,7 @@ def _text(fields: Fields, slot: Slot, words: list[Word], line: list[Word], board
         cause = f"Give `{amount.name}` in digits before the {slot.name}, or put the {slot.name} in quotes."
         unclear = not numbers and re.search(r"\d", text)  # Dice, or a fraction.
         raise _refusal(cause, *(() if unclear else (replaced(line, words, f"{number} {rest}".strip()), quoted)))
-    if mark := re.search(r"[;=()\[\]{}]|(?<!\S)[-+]?\d+[,.:!]?(?!\S)" if is_reason else "[;=]", bare(text)):
+    if mark := re.search(r"[;=()\[\]{}]|(?<!\S)[-+]?\d+[,.:!]?(?!\S)" if is_reason else "[;=]", visible_name_key(text)):
         raise _refusal(f"{airs} hold {brief(mark[0])}.", quoted if any(map(str.isalpha, text)) else left_out)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Raw, json
 
-from doomclock.adapters.application.unread import Unread
+from doomclock.adapters.application.unparsed_line import UnparsedLine
 from doomclock.adapters.inbound.language.advice import advised
 from doomclock.adapters.inbound.language.board import Board, NeedsTable
 from doomclock.adapters.inbound.language.json_form import Given, decoded, given_by, is_json
@@ -24,7 +24,7 @@ from doomclock.domain.kernel.refusal import Refused, did_you_mean
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.kernel.values import listed
 
-__all__ = ["MAX_COMMAND_BYTES", "VERBS", "Sent", "Unreadable", "find_verb", "offering", "parse", "too_long", "unread"]
+__all__ = ["MAX_COMMAND_BYTES", "VERBS", "Sent", "Unreadable", "find_verb", "offering", "parse", "too_long", "unparsed"]
 
 MAX_COMMAND_BYTES = 16 * 1024
 MAX_NESTING = 3
@@ -58,14 +58,16 @@ def parse(sent: Sent, table: TableState | None = None, sender: Principal = GM) -
         raise Unreadable(offer.code, printable(offer.message), suggestions=offer.suggestions) from None
 
 
-def unread(sent: Sent, sender: Principal = GM) -> Request | Unread:
+def unparsed(sent: Sent, sender: Principal = GM) -> Request | UnparsedLine:
     """For the write path. JSON is read at once, unless it holds a line, and a line waits for the table."""
     try:
         form = _form(sent)
         line, id = (form, None) if isinstance(form, str) else (_line_in(form), form.get("id"))
         if line is not None:
             id = id or ("=" in line and next((word.text for word in split(line) if word.key == "id"), None))
-            return Unread(slots_of(Envelope)["id"].accept(id) if id else None, partial(parse, form, sender=sender))
+            return UnparsedLine(
+                slots_of(Envelope)["id"].accept(id) if id else None, partial(parse, form, sender=sender)
+            )
     except Refused:  # `parse` refuses it too, as `Unreadable`.
         return parse(sent, sender=sender)
     return parse(form, sender=sender)

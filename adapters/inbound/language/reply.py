@@ -1,8 +1,8 @@
 """Plays a command as it was sent."""
 
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.application.unread import Unread
-from doomclock.adapters.inbound.language.parse import Sent, offering, unread
+from doomclock.adapters.application.unparsed_line import UnparsedLine
+from doomclock.adapters.inbound.language.parse import Sent, offering, unparsed
 from doomclock.domain.kernel.messages import Request
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
@@ -13,8 +13,8 @@ from doomclock.projections.boards.replies import Accepted, Reply
 
 async def submit(service: Service, table: str, sent: Sent, sender: Principal, waited: float = 0) -> Accepted:
     """Raises `Refused`. If the rules refuse a line, a line that they would accept is offered."""
-    request = unread(sent, sender)
-    if not isinstance(request, Unread):
+    request = unparsed(sent, sender)
+    if not isinstance(request, UnparsedLine):
         return await service.commands.submit(table, request, sender, waited)
     read_against: list[TableState] = []
 

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from doomclock.adapters.application.service import Service
-from doomclock.adapters.inbound.language.parse import Unreadable, unread
+from doomclock.adapters.inbound.language.parse import Unreadable, unparsed
 from doomclock.adapters.inbound.language.words import COMMENT
 from doomclock.adapters.outbound.files import text
 from doomclock.adapters.outbound.stores.rehearsal import Rehearsal
@@ -72,7 +72,7 @@ async def mistakes(service: Service, table: str, lines: Iterable[tuple[int, str]
     async with rehearsing(service, table) as rehearsal:
         for number, line in lines:
             try:
-                await rehearsal.commands.submit(table, unread(line), GM)
+                await rehearsal.commands.submit(table, unparsed(line), GM)
             except Unreadable as refusal:
                 found.append((number, refusal))
             except Refused:  # What the rules refuse can depend on the dice, so it is left to the real play.

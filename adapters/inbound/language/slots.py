@@ -12,7 +12,15 @@ from msgspec import UNSET, Struct, field, inspect
 from doomclock.domain.aggregate.rulebook import fields_of
 from doomclock.domain.kernel.names import Names
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import CONTROLS, INVISIBLE, MAX_DICE, MAX_POINTS, NONCHARACTERS, bare, listed
+from doomclock.domain.kernel.values import (
+    CONTROLS,
+    INVISIBLE,
+    MAX_DICE,
+    MAX_POINTS,
+    NONCHARACTERS,
+    listed,
+    visible_name_key,
+)
 
 _FACES = {"+": 1, "0": 0, "-": -1}
 _YES_NO = {"true": True, "yes": True, "false": False, "no": False}
@@ -148,7 +156,7 @@ class Slot(Struct):
             raise Refused(
                 "bad_command", f"`{self.name}` holds U+{ord(found[0]):04X}, which cannot be shown: remove it."
             )
-        if not bare(text) and not self.clears:
+        if not visible_name_key(text) and not self.clears:
             raise Refused("bad_command", f"`{self.name}` is empty: give {self.takes()}.")
         return text if self.rest or self.name == "id" else INVISIBLE.sub(_shaping, text).strip(" ")
 

@@ -6,7 +6,7 @@ from doomclock.adapters.inbound.language.slots import brief
 from doomclock.adapters.inbound.language.words import Word
 from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
-from doomclock.domain.kernel.values import bare, listed
+from doomclock.domain.kernel.values import listed, visible_name_key
 from doomclock.domain.log.record import COMMANDS
 
 VERBS: dict[str, type[Command]] = {command.verb(): command for command in COMMANDS}
@@ -40,7 +40,7 @@ def meant_by(word: str) -> list[str]:
 def look_for_verb(words: list[Word]) -> tuple[type[Command], list[Word]] | None:
     """The command that the first words name, and the words after it."""
     words = unlisted(words)
-    typed = [bare(word.typed).replace("_", " ") for word in words[:_LONGEST_VERB]]
+    typed = [visible_name_key(word.typed).replace("_", " ") for word in words[:_LONGEST_VERB]]
     for length in range(len(typed), 0, -1):
         verb = " ".join(typed[:length]).rstrip(",:.!;" if length == len(words) else ",:")
         if command := VERBS.get(_SPELLINGS.get(verb, verb)):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.values import bare
+from doomclock.domain.kernel.values import visible_name_key
 
 MAX_WORDS = 1_100  # The longest text, and the rest of its command.
 DOUBLE_QUOTES = '"“”„'
@@ -62,7 +62,7 @@ class Word(NamedTuple):
 
 @lru_cache(512)  # Each word is offered to every open field.
 def _plain(text: str) -> str:
-    found = _DRESSED.fullmatch(bare(text.replace("—", "--")))
+    found = _DRESSED.fullmatch(visible_name_key(text.replace("—", "--")))
     return found[1] or found[2] or found[3] if found else ""
 
 

@@ -26,7 +26,7 @@ async def loaded(pages: AsyncIterator[Page], table: str) -> AsyncIterator[Histor
             await scratch.append(table, records[0].seq, [line for _, line in page])
             await history.log.refresh()
             for record in records:
-                if record.corrects:
+                if record.is_correction:
                     state = await history.state(record.tip)
                 else:
                     states[record.seq] = state = history.log.apply(state, record)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Sequence
 from weakref import WeakSet
 
-from doomclock.adapters.application.ports import Conflict, ImportEnd
+from doomclock.adapters.application.ports import Conflict, LastImportedLine
 
 _Queue = asyncio.Queue[tuple[str, bytes]]
 
@@ -24,7 +24,7 @@ class MemoryStore:
     async def extend(self, table: str, seq: int, lines: Iterable[bytes]) -> None:
         self._add(table, seq, added := list(lines), None)
         if added:
-            self._publish(table, ImportEnd(added[-1]))
+            self._publish(table, LastImportedLine(added[-1]))
 
     async def read(self, table: str, start: int, limit: int) -> list[bytes]:
         return self._logs.get(table, [])[start : start + limit]

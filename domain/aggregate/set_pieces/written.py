@@ -5,7 +5,7 @@ from doomclock.domain.kernel.countdown import ALWAYS_LEGAL, AboutCountdown
 from doomclock.domain.kernel.values import name_key
 from doomclock.domain.shared.corrections import Written
 
-STARTS = {kind.starter.verb(): kind for kind in COUNTDOWN_MECHANICS.values()}
+STARTS = {kind.start_command.verb(): kind for kind in COUNTDOWN_MECHANICS.values()}
 _MOVES = (*ALWAYS_LEGAL, *(move for kind in COUNTDOWN_MECHANICS.values() for move in kind.lifecycle.commands))
 _ABOUT_A_COUNTDOWN = {"when", "unlink", *(move.verb() for move in _MOVES if issubclass(move, AboutCountdown))}
 

@@ -13,7 +13,7 @@ from msgspec.structs import force_setattr, replace
 
 from doomclock.domain.kernel.context import Context
 from doomclock.domain.kernel.countdown import ENDS, CountdownEvent, Ended, Resize, Start, Started, Tick
-from doomclock.domain.kernel.dice import AT_THE_START, Cast, Handful, Throw
+from doomclock.domain.kernel.dice import AT_THE_START, Handful, RawRoll, ShownRoll
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
@@ -72,9 +72,9 @@ class CountdownStarted(Started, frozen=True, tag="countdown_started"):
     faces: Public[tuple[int, ...] | None] = None
     sides: int | UnsetType = UNSET
 
-    def cast(self) -> Cast | None:
-        throw = Throw(self.faces or (), self.sides or None, AT_THE_START)
-        return Cast("start", self.faces, self.start, throw) if self.faces else None
+    def shown_roll(self) -> ShownRoll | None:
+        throw = RawRoll(self.faces or (), self.sides or None, AT_THE_START)
+        return ShownRoll("start", self.faces, self.start, throw) if self.faces else None
 
 
 class CountdownMoved(CountdownEvent, frozen=True, tag="countdown_moved"):
@@ -163,7 +163,7 @@ def _fall(countdown: DaggerheartCountdown, steps: int) -> Events:
 # Evolve
 
 
-def begin(event: CountdownStarted) -> DaggerheartCountdown:
+def initial_state(event: CountdownStarted) -> DaggerheartCountdown:
     return DaggerheartCountdown(event.start, event.start, event.pace, event.loop, event.shift, name=event.name)
 
 
@@ -182,13 +182,13 @@ def evolve(
 COUNTDOWN = CountdownMechanic(
     rank=70,
     state=DaggerheartCountdown,
-    starter=StartCountdown,
+    start_command=StartCountdown,
     moves=CountdownMove,
     events=DaggerheartEvent,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     examples=(
         """

@@ -107,7 +107,7 @@ def _spin(goal: Goal, by: int) -> tuple[int, int]:
 # Evolve
 
 
-def begin(event: GoalStarted) -> Goal:
+def initial_state(event: GoalStarted) -> Goal:
     return Goal(event.die, value=event.die, name=event.name)
 
 
@@ -118,13 +118,13 @@ def evolve(goal: Goal, event: GoalTested | GoalTicked) -> Goal:
 GOAL = CountdownMechanic(
     rank=20,
     state=Goal,
-    starter=StartGoal,
+    start_command=StartGoal,
     moves=GoalMove,
     events=GoalEvent,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     examples=(
         """

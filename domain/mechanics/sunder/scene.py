@@ -173,7 +173,7 @@ def _spin(scene: Scene, hope_by: int, dread_by: int) -> tuple[int, int, int, int
 # Evolve
 
 
-def begin(event: SceneStarted) -> Scene:
+def initial_state(event: SceneStarted) -> Scene:
     return Scene(event.die, event.reading, hope=event.die, dread=event.die, name=event.name)
 
 
@@ -184,13 +184,13 @@ def evolve(scene: Scene, event: SceneTested | SceneTicked) -> Scene:
 SCENE = CountdownMechanic(
     rank=10,
     state=Scene,
-    starter=StartScene,
+    start_command=StartScene,
     moves=SceneMove,
     events=SceneEvent,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     words={Tick: {"die": DICE}},
     examples=(

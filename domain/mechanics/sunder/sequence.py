@@ -161,7 +161,7 @@ def _require_unlocked(table: TableState, card: str, side: Side, owner: str | Non
 # Evolve
 
 
-def begin(event: SequenceStarted) -> Sequence:
+def initial_state(event: SequenceStarted) -> Sequence:
     return Sequence(event.die, event.card, event.side, name=event.name)
 
 
@@ -176,13 +176,13 @@ def evolve(sequence: Sequence, event: SequenceUsed | SequenceTicked) -> Sequence
 SEQUENCE = CountdownMechanic(
     rank=30,
     state=Sequence,
-    starter=StartSequence,
+    start_command=StartSequence,
     moves=Use | Tick,
     events=SequenceEvent,
     lifecycle=LIFECYCLE,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     examples=(
         """

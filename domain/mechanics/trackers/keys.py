@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from doomclock.domain.kernel.refusal import Code, Refused, did_you_mean
-from doomclock.domain.kernel.values import CONTROLS, MAX_NAME, MAX_POINTS, bare, listed, name_key
+from doomclock.domain.kernel.values import CONTROLS, MAX_NAME, MAX_POINTS, listed, name_key, visible_name_key
 from doomclock.domain.mechanics.trackers.definition import MAX_BYTES
 
 T = TypeVar("T")
@@ -93,7 +93,7 @@ class Key(NamedTuple):
         return [self._replace(path=f"{self.path}[{n}]", value=value) for n, value in enumerate(self.value, 1)]
 
     def text(self, most: int = MAX_NAME) -> str:
-        if not isinstance(self.value, str) or not bare(self.value):
+        if not isinstance(self.value, str) or not visible_name_key(self.value):
             raise self.takes("some text in quotes")
         if len(text := " ".join(self.value.split())) > most:
             raise self.wrong(f"It has {len(text):,} characters, and the limit is {most:,}.", "too_large")

@@ -9,7 +9,7 @@ from msgspec.structs import force_setattr, replace
 
 from doomclock.domain.kernel.context import Context
 from doomclock.domain.kernel.countdown import CountdownEvent, Ended, Move, Roll, Rolled, Start, Started
-from doomclock.domain.kernel.dice import MAX_SIDES, Handful, Throw
+from doomclock.domain.kernel.dice import MAX_SIDES, Handful, RawRoll
 from doomclock.domain.kernel.fields import Public
 from doomclock.domain.kernel.lifecycle import Attempt, Lifecycle, Step
 from doomclock.domain.kernel.mechanic import CountdownMechanic
@@ -191,7 +191,7 @@ def handful(tracker: Tracker) -> Handful | None:
 def decide(tracker: Tracker, command: TrackerCommand, context: Context) -> Events:
     typed = None if isinstance(command, Advance) or command.dice == () else command.dice
 
-    def throw(due: Handful, _: str | None) -> Throw:
+    def throw(due: Handful, _: str | None) -> RawRoll:
         """Physical dice stand for the first throw. Each of the service's throws is one more roll of the tracker's."""
         nths = [each.throw.nth for each in turn.thrown if each.throw.nth]
         so_far = replace(tracker, rolls=tracker.rolls + len(nths), highest_nth=max([tracker.highest_nth, *nths]))
@@ -253,7 +253,7 @@ def _outcome(tracker: Tracker, turn: Turn, moves: tuple[str, ...], amount: int |
 # Evolve
 
 
-def begin(event: TrackerStarted) -> Tracker:
+def initial_state(event: TrackerStarted) -> Tracker:
     definition = event.definition
     meters = _readings(definition, tuple(meter.start for meter in definition.meters))
     return Tracker(event.tracker, meters, definition, name=event.name)
@@ -278,7 +278,7 @@ TRACKER = CountdownMechanic(
     rank=95,
     edition=2,  # Also of the shipped definitions.
     state=Tracker,
-    starter=StartTracker,
+    start_command=StartTracker,
     moves=TrackerCommand,
     events=TrackerEvent,
     lifecycle=_lifecycle((), rolls=True),
@@ -286,7 +286,7 @@ TRACKER = CountdownMechanic(
     ending=TrackerEnded,
     start=start,
     decide=decide,
-    begin=begin,
+    initial_state=initial_state,
     evolve=evolve,
     handful=handful,
     examples=(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from typing import NamedTuple
 
-from doomclock.domain.kernel.dice import Handful, Throw
+from doomclock.domain.kernel.dice import Handful, RawRoll
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import clamp, name_key
 from doomclock.domain.mechanics.trackers.definition import (
@@ -25,7 +25,7 @@ MAX_THROWS = 100
 class Thrown(NamedTuple):
     """Dice that were thrown for an `amount` of a `meter`, or else as the tracker's own roll."""
 
-    throw: Throw
+    throw: RawRoll
     meter: str | None = None
     amount: int = 0
 
@@ -40,7 +40,7 @@ class Turn:
         self,
         definition: TrackerDefinition,
         values: dict[str, int],
-        throw: Callable[[Handful, str | None], Throw] | None = None,
+        throw: Callable[[Handful, str | None], RawRoll] | None = None,
         strict: bool = False,
     ) -> None:
         self.values = dict(values)
@@ -138,7 +138,7 @@ class Turn:
             for effect in meter.marks(self._before[name], self.values[name], self.laps[name]):
                 self.run(effect)
 
-    def _dice(self, handful: Handful, meter: str | None) -> Throw:
+    def _dice(self, handful: Handful, meter: str | None) -> RawRoll:
         assert self._throw
         if len(self.thrown) >= MAX_THROWS:
             raise Refused("too_large", f"A tracker throws dice at most {MAX_THROWS} times in one command.")

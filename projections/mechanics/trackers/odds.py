@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise, product
 from math import prod
 
-from doomclock.domain.kernel.dice import Handful, Throw
+from doomclock.domain.kernel.dice import Handful, RawRoll
 from doomclock.domain.kernel.values import name_key
 from doomclock.domain.mechanics.trackers.definition import TrackerDefinition, TrackerEffect
 from doomclock.domain.mechanics.trackers.tracker import Tracker, standing_at
@@ -45,9 +45,9 @@ def outcomes(tracker: Tracker, _: Chances) -> Outcomes:
 def _step(tracker: Tracker, throws: Sequence[Faces]) -> Turn:
     definition, given = tracker.definition, iter(throws)
 
-    def throw(due: Handful, meter: str | None) -> Throw:
+    def throw(due: Handful, meter: str | None) -> RawRoll:
         if faces := next(given, None):
-            return Throw(faces, due.sides, None)
+            return RawRoll(faces, due.sides, None)
         if meter:
             raise _Branch((chance, _faces(due, total)) for total, chance in enumerate(_totals(due)) if chance)
         if definition.roll and definition.roll.total:

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from nats.js.api import StreamInfo
 
-from doomclock.adapters.application.ports import Conflict, ImportEnd, Store
+from doomclock.adapters.application.ports import Conflict, LastImportedLine, Store
 from doomclock.adapters.outbound.files.location import Location
 from doomclock.adapters.outbound.nats_client.connection import connect, disconnect, shown
 from doomclock.adapters.outbound.stores.jetstream import consumers, streams
@@ -93,4 +93,4 @@ class JetStreamStore(Bucket):
                     self._log(table).observe(seq, message.position)
                     self._continuity.observe(message.position, message.data)
                     if (imported := message.headers.get(IMPORT)) != "more":
-                        yield table, ImportEnd(message.data) if imported else message.data
+                        yield table, LastImportedLine(message.data) if imported else message.data

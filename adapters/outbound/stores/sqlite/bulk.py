@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Literal, NamedTuple
 
-from doomclock.adapters.application.ports import Conflict, ImportEnd, Removed
+from doomclock.adapters.application.ports import Conflict, LastImportedLine, LogRemoved
 from doomclock.adapters.outbound.stores import keys
 from doomclock.adapters.outbound.stores.sqlite import schema
 from doomclock.adapters.outbound.stores.sqlite.database import Database, while_busy
@@ -119,8 +119,8 @@ class Bulk:
         end = position + int(rows)
         if kind == "imported":
             found = self._database.read("SELECT CAST(record AS BLOB) FROM records WHERE position = ?", (end,))
-            return end, [(table, ImportEnd(line)) for (line,) in found]
-        return end, [(table, Removed())] if kind == "removed" else []
+            return end, [(table, LastImportedLine(line)) for (line,) in found]
+        return end, [(table, LogRemoved())] if kind == "removed" else []
 
     def _withdraw(self, table: str, expected: bytes | None, heir: str | None) -> None:
         """Hide a table's log, and delete its values or give them to the table `heir`."""

@@ -9,7 +9,7 @@ from doomclock.domain.kernel.state import TableState
 from doomclock.domain.secrecy import audience
 
 
-class Unread(NamedTuple):
+class UnparsedLine(NamedTuple):
     """`read` turns the line into a request, or raises `Refused`. It may be called more than once.
 
     `id` is the line's own id, if it has one. It is needed first, to find out whether the line is a retry.
@@ -19,8 +19,8 @@ class Unread(NamedTuple):
     read: Callable[[TableState], Request]
 
 
-def read(request: Request | Unread, table: TableState, principal: Principal) -> Request:
+def read(request: Request | UnparsedLine, table: TableState, principal: Principal) -> Request:
     """A line is read against what its sender may see, so that no match or refusal can betray a secret."""
     if isinstance(request, Request):
         return request
-    return request.read(table if principal.sees_secrets else audience.as_seen(table))
+    return request.read(table if principal.sees_secrets else audience.table_for_a_seat(table))
