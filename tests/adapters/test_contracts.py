@@ -41,9 +41,18 @@ def test_every_reference_in_the_asyncapi_document_leads_somewhere():
 
 
 def test_every_link_in_the_manual_leads_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
     links = [
         (page, link) for page in pages for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     ]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_architecture_quotes_the_real_code():
+    page = (ROOT / "docs" / "design" / "architecture.md").read_text("utf-8")
+    quotations = re.findall(r"<!-- from (\S+) -->\n```python\n(.*?)```", page, re.DOTALL)
+    assert len(quotations) == page.count("```python") > 0
+    for path, quoted in quotations:
+        source = " ".join((ROOT / path).read_text("utf-8").split())
+        assert [part for part in quoted.split("...\n") if " ".join(part.split()) not in source] == []
