@@ -8,11 +8,12 @@ from doomclock.adapters.application.idempotency import scoped_id
 from doomclock.adapters.application.queries import board_at
 from doomclock.adapters.application.seats import Seat
 from doomclock.adapters.application.service import Service
-from doomclock.domain.kernel.messages import Request
+from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.principal import Principal
 from doomclock.domain.kernel.refusal import Refused
+from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.record import Record
-from doomclock.projections.boards import replies
+from doomclock.projections.boards import public, replies
 from doomclock.projections.boards.replies import Accepted
 
 BURST, BURST_SECONDS = 60, 12  # The limit of a seat that has no cooldown.
@@ -32,7 +33,8 @@ async def press(service: Service, table: str, seat: Seat, request: Request, wait
         recent = await _recent_presses(history, seq, seat, now := service.clock())
         if not (request.id and any(record.id == scoped_id(request.id, principal) for record in recent)):
             _require_cooled_down(seat, recent, now)
-        expecting = Request(command=request.command, by=request.by, id=request.id, expect=seq)
+        command = _following_renames(request.command, await history.state(seq))
+        expecting = Request(command=command, by=request.by, id=request.id, expect=seq)
         try:
             reply = await service.commands.submit(table, expecting, principal, waited)
         except Refused as refusal:
@@ -42,6 +44,13 @@ async def press(service: Service, table: str, seat: Seat, request: Request, wait
         board = await board_at(history, history.log.seq, in_public=True)
         return replies.accepted_in_public(await history.transition(reply["seq"]), board)
     raise Refused("too_many", "The table is too busy just now. Press again.")
+
+
+def _following_renames(command: Command, table: TableState) -> Command:
+    for was, now in public.renamed(table).items():
+        if not table.look_for(was):
+            command = command.following(was, now)
+    return command
 
 
 async def _recent_presses(history: History, seq: int, seat: Seat, now: datetime) -> list[Record]:

@@ -49,6 +49,9 @@ def test_it_plays_its_lines_and_no_others_and_hears_no_secret(store_path):
             None,
             "wrong_state",
         ]
+        service.do("rename Alarm Sirens")
+        assert press("tick Alarm by=Chat") is None
+        assert service.board()["countdowns"][0]["ticks"] == 2
         assert service.board()["tides"]["doom"] == 5
         assert json.loads(cli("export", "--store", store_path).stdout.splitlines()[-1])["seat"] == "Bot"
         assert cli("audit", "--store", store_path).returncode == 0
@@ -87,6 +90,8 @@ def test_the_cooldown_holds_on_every_worker_and_through_an_undo(store_path):
     ("role", "lines", "cooldown", "cause"),
     [
         (None, ["gian doom 1"], 0, "The button 'gian doom 1' cannot be read"),
+        (None, ["tick Alrm"], 0, 'No countdown is called "Alrm"'),
+        (None, ["begin Nope"], 0, "Nope"),
         (None, ["gain doom 1 id=x"], 0, "takes no `id`"),
         (None, ["gain doom 1"], -1, "A cooldown is 0 to 3,600"),
         (None, ["gain doom 1"], float("nan"), "A cooldown is 0 to 3,600"),

@@ -289,8 +289,8 @@ class Twins(RuleBasedStateMachine):
     @rule(which=place, to=st.none() | st.integers(0, 999))
     def amend_in_the_open(self, which, to):
         seq = 1 + which % self.open.seq
-        line = "strike {} drop" if to is None else "amend {} drop " + self.words[to % len(self.words)]
-        self.both(line.format(seq), line.format(self.twins_seq[seq]))
+        verb, now = ("strike", "") if to is None else ("amend", self.words[to % len(self.words)])
+        self.both(f"{verb} {seq} drop {now}", f"{verb} {self.twins_seq[seq]} drop {now}")
 
     @rule(after=st.integers(0, 12))
     def catch_up(self, after):
