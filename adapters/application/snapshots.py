@@ -16,7 +16,7 @@ from doomclock.domain.kernel.state import TableState
 from doomclock.domain.log.record import Entry, Record
 
 BLOCK = 64
-VERSION = 3  # Raise it when a state struct or an `evolve` changes, and the old snapshots are built again.
+VERSION = 4  # Raise it when a state struct or an `evolve` changes, and the old snapshots are built again.
 _CHECKSUM = 64
 
 
