@@ -123,6 +123,7 @@ class Timer(Staged, frozen=True, tag="timer"):
     until: Public[str | None]
     loop: Public[bool]
     lap: Public[int]  # The length that it was started with, to which a loop returns.
+    full: Public[int]  # The longest that it has been on this lap, so that time taken off leaves it emptier.
 
     def left_at(self, now: datetime) -> float:
         """Never more than at its latest event, so a clock that is set back gives no time back."""
@@ -227,11 +228,13 @@ def _after(now: datetime, seconds: float) -> str:
 
 
 def initial_state(event: TimerStarted) -> Timer:
-    return Timer(event.seconds, float(event.seconds), event.until, event.loop, lap=event.seconds, name=event.name)
+    seconds = event.seconds
+    return Timer(seconds, float(seconds), event.until, event.loop, lap=seconds, full=seconds, name=event.name)
 
 
 def evolve(timer: Timer, event: TimerMoved) -> Timer:
-    return replace(timer, seconds=event.seconds, left=event.left, until=event.until)
+    full = event.seconds if isinstance(event, TimerLooped) else max(timer.full, event.seconds)
+    return replace(timer, seconds=event.seconds, left=event.left, until=event.until, full=full)
 
 
 TIMER = CountdownMechanic(

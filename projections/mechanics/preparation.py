@@ -83,7 +83,7 @@ def _(scene: Scene, source: Source) -> Iterator[Command]:
 
 @restated.register
 def _(timer: Timer, source: Source) -> Iterator[Command]:
-    length = timer.lap if timer.loop else max(timer.seconds, *(stage.ticks for stage in timer.stages), 1)
+    length = timer.lap if timer.loop else timer.full
     yield _start(timer, source, duration=duration(length))
     yield from (SetStage(timer.name, duration(stage.ticks), stage.label) for stage in timer.stages)
     if change := max(ceil(timer.left_at(source.now)), 1) - length:

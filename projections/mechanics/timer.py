@@ -50,7 +50,7 @@ def mark(event: TimerEvent) -> Mark | None:
 
 
 def describe(timer: Timer) -> str:
-    about = f"looping timer of {_spoken(timer.lap)}" if timer.loop else f"timer of {_spoken(timer.seconds)}"
+    about = f"looping timer of {_spoken(timer.lap)}" if timer.loop else f"timer of {_spoken(timer.full)}"
     return at_stage(timer, about)
 
 
@@ -64,7 +64,7 @@ VIEW = KindView(
     mechanic=TIMER,
     tell=tell,
     mark=mark,
-    meters=lambda timer: (Meter("Time", ceil(timer.left), timer.seconds, text=duration(timer.left)),),
+    meters=lambda timer: (Meter("Time", ceil(timer.left), timer.full, text=duration(timer.left)),),
     describe=describe,
     buttons=buttons,
     reshaped={

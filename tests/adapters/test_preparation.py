@@ -9,7 +9,7 @@ from doomclock.adapters.inbound.language.spelling import spell
 from doomclock.adapters.outbound.exports.preparation import prep_lines, prep_script
 from doomclock.domain.aggregate.set_pieces import SetPieces
 from doomclock.domain.mechanics.trackers.library import TrackerLibrary
-from doomclock.projections.boards import gm
+from doomclock.projections.boards import gm, public
 from tests.support.games import EVENING
 from tests.support.logs import played, saved
 from tests.support.processes import cli, cli_json
@@ -72,6 +72,17 @@ def test_a_timer_is_carried_with_the_time_that_it_has_left():
     torch, patrol = last_state(timed([(0, line) for line in script])).countdowns.values()
     assert (torch.left, torch.status, torch.stages[0].ticks) == (2400, "running", 600)
     assert (patrol.left, patrol.status, patrol.lap) == (540, "paused", 600)
+
+
+@pytest.mark.parametrize(
+    ("changes", "left", "full"), [(["-55m"], 300, 3600), (["30m"], 5400, 5400), (["1h", "-30m"], 5400, 7200)]
+)
+def test_time_taken_off_leaves_a_timer_that_much_emptier_here_and_where_it_is_carried(changes, left, full):
+    lines = timed([(0, line) for line in ("timer Torch 1h", *(f"extend Torch {each}" for each in changes))])
+    script = with_history(lines, lambda history: prep_lines(history, EVENING, spell))
+    for log in (lines, timed([(0, line) for line in script])):
+        (torch,) = public.board("main", 0, last_state(log))["countdowns"]
+        assert (torch["gauges"][0]["value"], torch["gauges"][0]["most"], torch["full"]) == (left, full, full)
 
 
 def test_a_link_that_another_table_would_refuse_is_a_comment_and_a_warning():

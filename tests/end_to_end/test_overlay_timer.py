@@ -50,3 +50,11 @@ def test_a_paused_one_stands_still_and_an_ending_has_a_card(stream):
     stream.do("timer Bomb 1s")
     expect(stream.card).to_have_text("Time is upBomb")
     expect(stream.plate("Bomb").locator("[data-value=left]")).to_have_text("0:00")
+
+
+def test_time_taken_off_leaves_it_emptier_and_urgent(stream):
+    stream.stop_the_clock()
+    stream.do("timer Torch 1h", "extend Torch -55m")
+    stream.open()
+    full = stream.page.locator(".track").evaluate("track => Number(track.style.getPropertyValue('--full'))")
+    assert (full, stream.each("data-urgency")) == (pytest.approx(seconds_shown(stream) / 3600), ["high"])

@@ -22,7 +22,7 @@
  * @property {boolean} [pinned]
  */
 
-/** @typedef {Countdown & import("../shared/timer-face.js").Timer & { loop?: boolean }} Timer */
+/** @typedef {Countdown & import("../shared/timer-face.js").Timer & { full: number, lap?: number | null }} Timer */
 
 /** @typedef {{ type: string, name?: string, was?: string }} BoardEvent */
 

@@ -21,7 +21,7 @@ export function showReading(node, panel, holder) {
   node.replaceChildren(text);
   everySecond(node, { seconds, until, left }, (remaining) => {
     text.data = clockFace(remaining);
-    holder.style.setProperty("--left", `${Math.min(100, (100 * remaining) / seconds)}%`);
+    holder.style.setProperty("--left", `${Math.min(100, (100 * remaining) / (meters[0]?.most ?? seconds))}%`);
     holder.toggleAttribute("data-urgent", Boolean(until) && remaining <= URGENT);
   });
 }

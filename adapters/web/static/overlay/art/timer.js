@@ -24,7 +24,7 @@ export function timer() {
       if (events.some(({ type }) => type === "timer_looped")) {
         play(watch.element, { transform: ["rotate(-1turn) scale(1.3)", "none"] }, 1100);
       }
-      return joined(state.stage, state.loop && `Every ${clockFace(state.seconds)}`);
+      return joined(state.stage, state.lap && `Every ${clockFace(state.lap)}`);
     },
   };
 }

@@ -24,8 +24,8 @@ export function timeLeft(alsoShow) {
       const plate = numerals.closest(".plate");
       write(numerals, clockFace(left));
       gauge.element.style.setProperty("--segments", "1");
-      gauge.element.style.setProperty("--full", left / timer.seconds);
-      alsoShow?.(left / timer.seconds);
+      gauge.element.style.setProperty("--full", left / timer.full);
+      alsoShow?.(left / timer.full);
       plate?.setAttribute("data-urgency", urgencyOf(left, timer));
       if (plate && left && urgencyOf(left, timer) === "last") beat(numerals, plate);
     });
@@ -38,9 +38,9 @@ export function timeLeft(alsoShow) {
  * @param {number} left
  * @param {Timer} timer
  */
-function urgencyOf(left, { seconds, until }) {
+function urgencyOf(left, { full, until }) {
   if (!until) return "none";
-  if (left <= Math.min(LAST_SECONDS, seconds / 3)) return "last";
-  if (left <= seconds / 10) return "high";
-  return left <= seconds / 4 ? "low" : "none";
+  if (left <= Math.min(LAST_SECONDS, full / 3)) return "last";
+  if (left <= full / 10) return "high";
+  return left <= full / 4 ? "low" : "none";
 }
