@@ -151,3 +151,21 @@ def test_the_status_line_catches_up_after_a_reconnect(game):
     with game.cut_off(page):
         game.do("tick Alarm 2")
     expect(page.get_by_role("status")).to_have_text("Alarm fills to 2 of 4.")
+
+
+@pytest.mark.slow
+def test_under_a_grace_the_strip_marks_what_the_audience_does_not_see_yet(game):
+    page = game.console("clock Alarm 4", "clock Old 4")
+    key(page, "Stream").click()
+    with page.expect_response(lambda response: response.request.method == "POST" and "settings" in response.url):
+        page.get_by_label("Grace").select_option("60")
+    names, said = page.locator("#audience li"), page.locator("#audience p")
+    game.do("clear Old", "fear start 2", "clock Slip 4")
+    expect(names).to_have_text(["Slip (not yet)", "Old", "Alarm", "Fear (not yet)"])
+    expect(said).to_have_text(re.compile("^Not on air yet: .*Slip"))
+    expect(page.locator("#audience h2")).to_have_attribute("data-count", "2")
+    game.do("undo")
+    expect(names).to_have_text(["Old", "Alarm", "Fear (not yet)"])
+    expect(said).to_be_empty()
+    page.get_by_label("Grace").select_option("0")
+    expect(names).to_have_text(["Alarm", "Fear"])

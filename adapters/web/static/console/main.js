@@ -105,7 +105,6 @@ function open(catalogue) {
   tableSwitcher(api);
   downloads(api);
   finished(api);
-  views();
   const playInstead = (line) => {
     $("#bar input").value = line;
     $("#bar").requestSubmit();
@@ -133,5 +132,6 @@ const signIn = refresher(
   },
   (fault) => (fault.code === "forbidden" ? askForToken() : notice.fault(fault.message)),
 );
+views(); // Before signing in, so that a tab pressed while the page loads is not lost.
 document.title = `${api.table} · doomclock`;
 (login.token ? signIn : askForToken)();
