@@ -102,3 +102,14 @@ def test_a_reformatted_file_gets_one_fault_with_its_line(reformat, line):
 def test_what_is_no_log_at_all_is_named(saved, cause):
     with pytest.raises(logfile.NotALog, match=cause):
         read(saved)
+
+
+@pytest.mark.parametrize("code_page", ["cp437", "cp850"])
+@pytest.mark.parametrize("saved_as", ["utf-16", "utf-8"])
+@pytest.mark.parametrize("words", ["déjà vu", "Пятница 🎲", "«Größe» à 5 °C"])
+def test_a_last_record_that_powershell_garbled_is_refused(code_page, saved_as, words):
+    lines = played(["clock Alarm 6", f'note "{words}"'])
+    exported = b"\r\n".join(lines)
+    assert [line for _, line in read(exported.decode().encode(saved_as))] == list(lines)
+    with pytest.raises(logfile.NotALog, match="garbled"):
+        read(exported.decode(code_page).encode(saved_as))
