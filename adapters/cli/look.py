@@ -22,7 +22,7 @@ _OTHERS_LISTED = 5
 
 @click.command()
 @click.option("--at", type=click.IntRange(0), metavar="SEQ", help="The board just after this record.")
-@click.option("--public", "in_public", is_flag=True, help="Only what the audience sees.")
+@click.option("--public", "in_public", is_flag=True, help="Only what is public.")
 @subcommand
 async def board(common: Common, at: int | None, in_public: bool) -> None:
     """Draw the dice and pools."""
@@ -34,7 +34,9 @@ async def board(common: Common, at: int | None, in_public: bool) -> None:
 
 @click.command()
 @click.option("--last", "-n", type=click.IntRange(1), metavar="N", help="Only the latest N records.")
-@click.option("--public", "in_public", is_flag=True, help="Only what aired, slips and all.")
+@click.option(
+    "--public", "in_public", is_flag=True, help="Only public moves and slips, even those that a grace kept off the air."
+)
 @click.option("--countdown", metavar="NAME", help="One countdown's story as it is mended, under any of its names.")
 @click.option("--started", type=click.IntRange(1), metavar="SEQ", help="Of several with that name, this record's.")
 @subcommand
@@ -51,8 +53,10 @@ async def log(common: Common, last: int | None, in_public: bool, countdown: str 
         start = max(1, history.log.seq + 1 - (last or history.log.seq))
         publicly = (_public_line(transition) async for transition in history.replay(start))
         async for line in publicly if in_public else service.queries.timeline(common.table, start):
-            if line["events"]:
-                print_json(line) if common.as_json else say(_row(line))
+            if line["events"] and common.as_json:
+                print_json(line)
+            elif line["events"] and (line["text"] or not in_public):  # The audience is told nothing of a hide.
+                say(_row(line))
     return None
 
 

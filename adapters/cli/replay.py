@@ -39,7 +39,7 @@ from doomclock.projections.boards import public
     help="With --speed, the longest wait; inf keeps every pause. [default: 3]",
 )
 @click.option("--public", "in_public", is_flag=True, help="The public story, without slips or secrets.")
-@click.option("--as-aired", is_flag=True, help="What the audience got at the time, slips and all.")
+@click.option("--as-aired", is_flag=True, help="Every public move and slip, even one that a grace kept off the air.")
 @logs.night_option
 @click.option("--serve", is_flag=True, help="Play the public story on the overlay and NATS, as the table `replay`.")
 @click.option("--as", "alias", metavar="NAME", help="As --serve, under this table name.")

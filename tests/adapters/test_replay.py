@@ -204,3 +204,15 @@ def test_a_replay_shows_a_timer_as_it_stood_and_never_ends_it(tmp_path):
 
 def test_a_replay_cannot_pose_as_a_real_table(file):
     assert "is a real table" in cli("replay", file, "--as", "main").stderr
+
+
+def test_the_public_log_has_no_line_without_words(store_path):
+    played(["clock Alarm 4", "clock Plot 4", "hide Plot", "clear Alarm"], path=store_path)
+    rows = cli("log", "--public", "--store", store_path).stdout.splitlines()
+    assert [row.split(maxsplit=3)[3].startswith("A clock is drawn") for row in rows] == [True, True]
+
+
+def test_a_cleared_countdown_whose_start_is_amended_to_hidden_leaves_the_story(store_path):
+    played(["clock Gone 6", "tick Gone", "clear Gone", "amend 1 clock Gone 6 hidden"], path=store_path)
+    assert "Gone" not in cli("replay", "--public", "--store", store_path).stdout
+    assert "Gone" in cli("replay", "--store", store_path).stdout
