@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from doomclock.adapters.application import settings
+from doomclock.adapters.application.service import Service
 from doomclock.adapters.cli.options import Common, subcommand
 from doomclock.adapters.cli.tables import local_time
 from doomclock.adapters.cli.terminal import print_json, safe, say
@@ -13,6 +15,7 @@ from doomclock.adapters.outbound.archive.restore import Restored, restore_file, 
 from doomclock.adapters.outbound.stores import keys
 from doomclock.adapters.outbound.stores.backups.plan import TablePlan
 from doomclock.adapters.outbound.stores.opening import file_of, open_store
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log.record import decode
 from doomclock.projections.presentation.phrases import count
 
@@ -31,7 +34,30 @@ async def restore(common: Common, file: Path | None) -> None:
             done = await restore_stream(store, common.location, file)
     else:
         done = await restore_file(file_of(common.location), file)
-    return print_json(_as_json(done)) if common.as_json else say("\n".join(map(safe, _account(done))))
+    if common.as_json:
+        return print_json(_as_json(done))
+    say("\n".join(map(safe, _account(done))))
+    if tables := [name for name, table in done.plan.tables.items() if table.lines and _may_have_lost_more(done, table)]:
+        say("A hide or a setting may be among what was lost, so check what is public before you go on air:")
+        async with common.service() as service:
+            for name in tables:
+                say(safe(f'  "{name}": {await _what_is_public(service, name)}'))
+    return None
+
+
+async def _what_is_public(service: Service, table: str) -> str:
+    try:
+        board, found = await service.queries.board(table), await settings.load(service.store, table)
+    except Refused as refusal:  # The restore stands, and the other tables are still to be listed.
+        return str(refusal)
+    names = [
+        each["name"] + " (veiled)" * (each["visibility"] == "veiled")
+        for each in board["countdowns"]
+        if each["visibility"] != "hidden"
+    ]
+    grace = f"The grace is {found.grace:g} s" if found.grace else "There is no grace"
+    viewers = "anyone may watch" if found.viewers == "anyone" else "visitors need a seat"
+    return f"{', '.join(names) or 'no countdown'}. {grace}, and {viewers}."
 
 
 def _as_json(done: Restored) -> dict[str, Any]:
@@ -77,7 +103,8 @@ def _table_account(done: Restored, table: TablePlan) -> Iterator[str]:
     if not table.lines:
         yield "lost, because its first records are in neither the store nor the backup."
     else:
-        back = f"{count(_brought_back(table), 'record')} brought back" if _brought_back(table) else "kept"
+        own = "read out of the damaged store itself" if done.trouble else "already in the store"
+        back = f"{count(_brought_back(table), 'record')} brought back" if _brought_back(table) else own
         last = decode(table.lines[-1])
         yield f"{back}, up to record {last.seq}, which was played at {local_time(last.at)}."
     if lost := table.lost:

@@ -71,7 +71,8 @@ async def _rename(common: Common, old: str, new: str) -> None:
     if common.as_json:
         return print_json({"ok": True, "table": new})
     return say(
-        f'"{old}" is now "{new}". Put the new name in the overlay\'s link and in each seat\'s, which still work.'
+        f'"{old}" is now "{new}". Links with the old name have stopped working: put the new name in the '
+        "overlay's link, in each seat's and in your buttons."
     )
 
 

@@ -50,13 +50,23 @@ def test_the_first_command_of_a_store_is_backed_up_wherever_that_is(store_path):
         ("session end", True),
         ("session start", True),
         ("amend 2 clock Alarm 6", True),
+        *(
+            (line, True)
+            for line in ("hide Alarm", "veil Alarm", "clear Alarm", "rename Alarm Omen", "undo", "rewind 1")
+        ),
+        ("tick Alarm", False),
         ({"do": "note", "text": '"type":"amended"'}, False),
     ],
 )
-def test_a_nights_end_and_an_amendment_are_backed_up_at_once(store, line, backed_up):
+def test_a_nights_end_and_whatever_takes_something_off_the_air_are_backed_up_at_once(store, line, backed_up):
     with Table(store) as table:
         table.do(line)
     assert len(newest(store).logs["main"]) == 3 + backed_up
+
+
+def test_a_changed_setting_is_backed_up_at_once(store):
+    run(store, "settings", "--grace", "5")
+    assert b'"grace":5' in newest(store).values["settings.main"]
 
 
 def test_a_revocation_is_backed_up_at_once(store):

@@ -135,7 +135,7 @@ def test_a_newer_backup_knows_of_a_revocation_when_the_store_is_gone(store):
 def test_a_backup_of_an_earlier_release_restores(store_path, tmp_path, release):
     old = shutil.copy(FIXTURES / release / f"{release}.sqlite", tmp_path / "doomclock-2026-03-06-231502.db")
     assert run_json(store_path, "restore", old)["changed"]
-    assert story(logs_of(store_path)["main"]) == (FIXTURES / release / "log.jsonl").read_bytes().splitlines()
+    assert logs_of(store_path)["main"][:-1] == (FIXTURES / release / "log.jsonl").read_bytes().splitlines()
     assert run_json(store_path, "audit")["ok"]
 
 
@@ -398,3 +398,19 @@ def test_a_store_moves_to_jetstream_and_back(store, tmp_path):
     run(back := tmp_path / "back" / "game.db", "restore", saved)
     assert {table: story(lines) for table, lines in logs_of(back).items()} == logs_of(store)
     assert seated(back) == ["Ash"]
+
+
+def test_a_restore_that_may_have_lost_play_says_what_is_public(store_path):
+    play(["clock Alarm 4", "clock Ritual 4 veiled", "clock Plot 4", "hide Plot"], store_path)
+    run(store_path, "settings", "--grace", "5")
+    for name in [*store_path.parent.glob(f"{store_path.name}*")]:
+        name.unlink()
+    said = run(store_path, "restore").stdout
+    assert '"main": Alarm, Ritual (veiled). The grace is 5 s, and visitors need a seat.' in said
+    again = run(store_path, "restore").stdout
+    assert ("already in the store" in again, "what is public" in again) == (True, False)
+
+
+def test_a_table_that_survived_the_damage_is_said_to_come_from_the_store(store):
+    overwrite(store, 0, bytes(2 * PAGE))
+    assert '"main": read out of the damaged store itself, up to record 60' in run(store, "restore").stdout

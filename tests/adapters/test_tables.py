@@ -50,7 +50,7 @@ def test_a_renamed_table_takes_its_seats_and_settings_and_leaves_the_recordings(
     assert run_json(store, "tables", "rename", "Main", "1") == {"ok": True, "table": "1"}
     assert logs_of(store) == {"1": before["main"], "main-2": before["main-2"]}
     assert (seated(store, "1"), seated(store)) == (["Ash"], [])
-    assert [key for key in keys_of(store) if key.endswith((".1", ".main"))] == ["note.1", "recording.1"]
+    assert [key for key in keys_of(store) if key.endswith((".1", ".main"))] == ["note.1", "recording.1", "renamed.main"]
     run(store, "tables", "delete", "1", "--yes")
     assert keys_of(store) == ["recording.1", "settings.main-2", "share-address"]
 
@@ -93,6 +93,19 @@ def test_a_restore_does_not_bring_a_renamed_table_back_under_its_old_name(store)
     backup = run_json(store, "backup")["file"]
     run(store, "tables", "rename", "main", "friday")
     assert not run_json(store, "restore", backup)["changed"]
+
+
+def test_an_old_name_starts_no_new_table_until_it_is_freed(store):
+    run(store, "tables", "rename", "main", "friday")
+    run(store, "tables", "rename", "friday", "sunday")
+    with Table(store) as table:
+        with pytest.raises(Refused, match='"main" has been renamed "sunday"'):
+            table.do("clock Stale 4")
+        assert set(logs_of(store)) == {"sunday", "main-2"}
+        run(store, "tables", "delete", "main", "--yes")
+        assert table.do("clock Fresh 4").seq == 1
+    run(store, "tables", "rename", "sunday", "friday")
+    assert [key for key in keys_of(store) if key.startswith("renamed.")] == ["renamed.sunday"]
 
 
 def test_a_process_that_had_the_table_open_starts_afresh(store):

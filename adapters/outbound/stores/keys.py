@@ -1,6 +1,7 @@
 """What a key says about the value that is kept under it."""
 
-SEAT, REVOKED, SNAPSHOT = "seat.", "revoked.", "snapshot."
+SEAT, REVOKED, SETTINGS, SNAPSHOT = "seat.", "revoked.", "settings.", "snapshot."
+RENAMED = "renamed."  # Under a table's old name, its new one.
 
 
 def is_internal(key: str) -> bool:

@@ -21,6 +21,9 @@ async def rename(store: Store, old: str, new: str) -> None:
         await sqlite.bulk.rename(old, new, last)
     except Conflict:
         raise Refused("conflict", "Someone has just played there, so nothing was renamed. Try again.") from None
+    await store.delete(keys.RENAMED + new)
+    for key in [keys.RENAMED + old, *await _old_names(store, old)]:
+        await store.put(key, new.encode())
     if isinstance(sqlite, BackedUpStore):
         sqlite.back_up_soon()
 
@@ -37,7 +40,14 @@ async def delete(store: Store, table: str) -> Path:
         await sqlite.bulk.remove(table, last)
     except Conflict:
         raise Refused("conflict", "Someone has just played there, so nothing was deleted. Try again.") from None
+    for key in await _old_names(store, table):
+        await store.delete(key)
     return backup
+
+
+async def _old_names(store: Store, table: str) -> list[str]:
+    """The keys that point from a table's earlier names to its present one."""
+    return [key for key in await store.keys(keys.RENAMED) if await store.get(key) == table.encode()]
 
 
 async def require_table(store: Store, table: str) -> bytes | None:

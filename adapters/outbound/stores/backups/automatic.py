@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import re
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
@@ -14,19 +15,22 @@ from doomclock.adapters.outbound.stores.backups.folder import BackupFolder
 from doomclock.adapters.outbound.stores.sqlite import SqliteStore, schema
 from doomclock.adapters.outbound.stores.sqlite.database import Database
 from doomclock.adapters.outbound.stores.sqlite.refusals import Damaged
+from doomclock.domain.kernel.countdown import Cleared, Renamed, VisibilityChanged
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.shared.corrections import Amended
+from doomclock.domain.shared.corrections import Amended, Redone, Rewound, Undone
 from doomclock.domain.shared.night import SessionEnded
 
 log = logging.getLogger("doomclock.backups")
 INTERVAL = 300.0
 WORTH_A_BACKUP = 20  # Records, for a program that closes the store sooner than the interval.
-_ENDED, _AMENDED = (f'"type":"{event.tag()}"'.encode() for event in (SessionEnded, Amended))
+_MAY_TAKE_OFF_THE_AIR = (VisibilityChanged, Cleared, Renamed, Undone, Redone, Rewound, Amended)
+_URGENT = re.compile("|".join(f'"type":"{event.tag()}"' for event in (SessionEnded, *_MAY_TAKE_OFF_THE_AIR)).encode())
 
 
 class BackedUpStore(SqliteStore):
-    """A night's end, an amendment or a change of seats is backed up at once, and anything else within `INTERVAL`.
+    """A night's end is backed up at once, and so is any change whose loss could show a secret again.
 
+    Anything else is backed up within `INTERVAL`.
     A thread with a connection of its own does the work, so no command waits for it. Only `close` does.
     """
 
@@ -43,7 +47,7 @@ class BackedUpStore(SqliteStore):
 
     async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> None:
         await super().append(table, seq, lines, after=after)
-        self._changed(urgently=_ENDED in lines[-1] or _AMENDED in lines[-1])
+        self._changed(urgently=bool(_URGENT.search(lines[-1])))
 
     async def extend(self, table: str, seq: int, lines: Iterable[bytes]) -> None:
         await super().extend(table, seq, lines)
@@ -87,7 +91,7 @@ class BackedUpStore(SqliteStore):
 
     def _value_changed(self, key: str) -> None:
         if not (keys.is_internal(key) or key.startswith((keys.SNAPSHOT, keys.REVOKED))):
-            self._changed(urgently=key.startswith(keys.SEAT))
+            self._changed(urgently=key.startswith((keys.SEAT, keys.SETTINGS)))
 
     def _changed(self, *, urgently: bool) -> None:
         if urgently:

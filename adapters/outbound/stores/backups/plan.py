@@ -86,7 +86,7 @@ def _add_values(result: Plan, present: Contents, backup: Contents, homes: dict[s
     for old_key, value in backup.values.items():
         table = keys.table_of(old_key)
         key = keys.moved(old_key, table := homes.get(table, table)) if table else old_key
-        if key in result.values:
+        if key in result.values or (key.startswith(keys.RENAMED) and present.all_values):
             continue
         if key.startswith(keys.SEAT):
             # Before revocations were recorded, a seat's absence from its table was the only sign of one.

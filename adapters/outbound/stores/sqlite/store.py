@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from doomclock.adapters.application.ports import Conflict
+from doomclock.adapters.outbound.stores.keys import RENAMED
 from doomclock.adapters.outbound.stores.sqlite import schema
 from doomclock.adapters.outbound.stores.sqlite.bulk import Bulk
 from doomclock.adapters.outbound.stores.sqlite.database import Database, while_busy
@@ -34,6 +35,9 @@ class SqliteStore:
         return cls(await Database.open(path))
 
     async def append(self, table: str, seq: int, lines: Sequence[bytes], *, after: bytes | None = None) -> None:
+        if not seq and (new := await self.get(RENAMED + table)):  # An old link would quietly start a second game.
+            way = f"Use the new name, or free the old one with: doomclock tables delete {table}"
+            raise Refused("unknown_name", f'The table "{table}" has been renamed "{new.decode()}". {way}')
         try:
             await self._append(table, seq, lines, after)
         except Conflict:
