@@ -18,7 +18,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "log-format.md"
 HEADS = {
     "v1": "d7acc2e1c9234ee3d5f3d264ff29afd32e85fd9522e02328257a8f87ff5532ed",
     "v1.1": "d7693452e34660674a1a8323c81684a6bfff7743a6e69420c0e82505ad038ee0",
-    "v2": "96e2313dd3317db8c999f56f61bba3d009013bc68f59a8aafa8125ddd1a8046d",
+    "v2": "17922fb74c585400baacee5a6ad67080dc8470ef442d2e14872bd838a7af681e",
 }
 every_release = pytest.mark.parametrize("release", [FIXTURES / name for name in HEADS], ids=HEADS)
 
