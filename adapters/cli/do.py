@@ -17,6 +17,7 @@ from doomclock.adapters.inbound.language.slots import keys_of, slots_of
 from doomclock.adapters.inbound.language.spelling import spell
 from doomclock.adapters.inbound.language.verbs import look_for_verb
 from doomclock.adapters.inbound.language.words import needs_quotes, quote, split
+from doomclock.adapters.outbound.stores.memory import MemoryStore
 from doomclock.domain.kernel.messages import Envelope
 from doomclock.domain.kernel.principal import GM
 from doomclock.domain.kernel.refusal import Refused
@@ -69,9 +70,14 @@ async def do(common: Common, words: tuple[str, ...], dry_run: bool) -> None:
     """
     request = unparsed(line := as_line(words))
     try:
-        async with common.service(create=not dry_run) as service:
+        async with common.service() as service:
             if dry_run:
                 return _print_preview(await service.queries.preview(common.table, request, spell), common.as_json)
+            reply = await submit(service, common.table, line, GM)
+            if not isinstance(service.store, MemoryStore):
+                return _print(reply, common.as_json)
+        # There is no store yet, so that was only a trial. A store is made for a command that plays.
+        async with common.service(create=True) as service:
             return _print(await submit(service, common.table, line, GM), common.as_json)
     except Refused as refusal:
         if common.location.on_nats and refusal.code == "unavailable" and not refusal.id:  # It failed while opening.

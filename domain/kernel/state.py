@@ -77,6 +77,10 @@ class TableState(Struct, frozen=True, gc=False):
     def with_countdown(self, countdown: Countdown) -> "TableState":
         return TableState({**self.countdowns, countdown.name: countdown}, self.parts, self.secret)
 
+    def names(self) -> list[str]:
+        """The countdowns that a command could be meant for."""
+        return list(self.countdowns)
+
     def look_for(self, name: str) -> Countdown | None:
         if name in self.countdowns:
             return self.countdowns[name]

@@ -21,8 +21,9 @@ from doomclock.domain.kernel.countdown import (
 )
 from doomclock.domain.kernel.fields import Public, marked, redacted
 from doomclock.domain.kernel.messages import Event, Events
+from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import Countdown, TablePart, TableState
-from doomclock.domain.kernel.values import Visibility
+from doomclock.domain.kernel.values import Visibility, visible_name_key
 
 SECRECY: dict[Visibility, int] = {"public": 0, "veiled": 1, "hidden": 2}
 PUBLIC_PARTS = tuple(each.part for each in TABLE_MECHANICS if marked(each.part, "public"))
@@ -158,6 +159,21 @@ def in_public(countdown: Countdown) -> Countdown | Veiled:
     )
 
 
+class _SeatTable(TableState, frozen=True, gc=False):
+    """A seat can read a veiled countdown's name on the public board, so it is told why that one does not move."""
+
+    veiled: tuple[str, ...] = ()
+
+    def names(self) -> list[str]:
+        return [*self.countdowns, *self.veiled]
+
+    def find(self, name: str) -> Countdown:
+        for veiled in self.veiled:
+            if visible_name_key(veiled) == visible_name_key(name) and not self.look_for(name):
+                raise Refused("unknown_name", f'"{veiled}" is veiled, so only the GM can move it.')
+        return super().find(name)
+
+
 def table_for_a_seat(table: TableState) -> TableState:
     """The table that a seat plays on: no answer to it can depend on a secret countdown, a memo or a secret part.
 
@@ -166,4 +182,5 @@ def table_for_a_seat(table: TableState) -> TableState:
     public = (each for each in table.countdowns.values() if each.visibility == "public")
     countdowns = {each.name: replace(each, memo=None) if each.memo else each for each in public}
     parts = {kind: part for kind, part in table.parts.items() if kind in PUBLIC_PARTS}
-    return replace(table, countdowns=countdowns, parts=parts, secret="")
+    veiled = tuple(each.name for each in table.countdowns.values() if each.visibility == "veiled")
+    return _SeatTable(countdowns, parts, veiled=veiled) if veiled else TableState(countdowns, parts)

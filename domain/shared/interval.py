@@ -78,7 +78,7 @@ def decide(table: TableState, command: Advance) -> Events:
     """The countdowns' own rolls are its events, so this only checks that there will be one."""
     if moves_any(table, command):
         return ()
-    cause = f"No running countdown rolls every {command.every}."
+    cause = f'No running countdown has the interval "{command.every}".'
     countdowns = table.countdowns.values()
     if paused := [f'"{each.name}"' for each in countdowns if each.status in PAUSED and command.reaches(each)]:
         way = f"{listed(paused)} {'is' if len(paused) == 1 else 'are'} paused."

@@ -197,3 +197,11 @@ def test_signed_words_pass_the_shell_and_an_offer_says_when_its_quotes_would_not
     assert run("do", "extend", "Torch", "-15m").exit_code == 0
     assert "single quotes" in run("do", "tick", "red", "sashes", "bribes").stderr
     assert "single quotes" not in run("do", "tick", "red").stderr
+
+
+@pytest.mark.parametrize("line", ["clok Alarm 6", "tick Alarm"])
+def test_a_refused_command_makes_no_store(run, store_path, line):
+    assert run("do", line).exit_code == 1
+    assert not store_path.exists()
+    assert json.loads(run("do", "--json", "clock Alarm 6").stdout)["seq"] == 1
+    assert store_path.exists()

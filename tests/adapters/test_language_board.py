@@ -3,16 +3,20 @@
 import asyncio
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from doomclock import Refused, Table
+from doomclock.adapters.application.countdown_history import countdowns_called
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.complete import complete
 from doomclock.adapters.inbound.language.parse import offering, parse
 from doomclock.adapters.inbound.language.reply import reply_to
 from doomclock.adapters.inbound.language.script import rehearsing
 from doomclock.adapters.outbound.stores.memory import MemoryStore
+from doomclock.domain.kernel.countdown import SetVisibility
 from doomclock.domain.kernel.principal import GM, Principal
+from doomclock.domain.secrecy import audience
 from tests.support.lines import LINES, OPEN, SECRET, accepts, table_after
 
 TABLE = table_after(OPEN + SECRET)
@@ -78,18 +82,26 @@ def test_a_line_reads_as_its_exact_form(typed, exact):
         ("alarm 2", "bad_command", "tick alarm 2"),
         ("show plot", "bad_command", '''reveal "Duke's Plot"'''),
         ("delete alarm", "bad_command", "clear alarm"),
-        ("make alarm hidden", "bad_command", "hide alarm"),
+        ("make alarm hidden", "bad_command", "hide Alarm"),
+        ("rename Alarm Betrayal hidden", "bad_command", "hide Alarm"),
+        ("rename Alarm Betrayal hiden", "bad_command", "hide Alarm"),
+        ("rename Alarm Betrayal veiled", "bad_command", "veil Alarm"),
+        ("rename Alarm secret Betrayal", "bad_command", None),
+        ("edit Alarm hidden", "bad_command", "hide Alarm"),
+        ("edit Alarm visibility=veiled", "bad_command", "veil Alarm"),
+        ("prepare Ambush clock Wolves 4 secret", "bad_command", "prepare Ambush clock Wolves 4 hidden"),
+        ("reveal duke's plot and keep it secret", "bad_command", '''hide "Duke's Plot"'''),
+        ("fear gian 1 plot", "bad_command", "fear gain 1 plot"),
+        ("tick alarm by Ash", "bad_command", 'tick alarm by="Ash Grey"'),
         ("roll alarm", "wrong_kind", "tick alarm"),
         ("brin takes 2 stress", "bad_command", "stress brin +2"),
         ("cohort remove Brin", "bad_command", "cohort drop Brin"),
         ("tick alarm by Zed", "bad_command", "tick alarm by=Zed"),
-        ("tick alarm to 3", "bad_command", "tick Alarm steps=3"),
-        ("red sashes 5/8", "bad_command", 'tick "Red Sashes" steps=5'),
-        ("fill alarm", "bad_command", "tick Alarm steps=6"),
-        ("clock Crows 1/6", "bad_command", "clock Crows 6 filled=1"),
+        ("tick alarm to 3", "bad_command", None),
+        ("set alarm 3", "bad_command", None),
+        ("red sashes 5/8", "bad_command", None),
         ("secret clock Traitor 4", "bad_command", "clock Traitor 4 hidden"),
         ("rename guard to Captain Vale", "bad_command", 'rename guard "Captain Vale"'),
-        ("brin spends a destiny", "bad_command", "spend by=Brin destiny"),
         ("тревога +2 стража проснулась", "bad_command", 'тревога +2 "стража проснулась"'),
         ("fuse -1", "bad_command", 'tick "Fuse" 1'),
         ("+2 fuse", "bad_command", 'tick "Fuse" -2'),
@@ -118,6 +130,21 @@ def test_a_line_with_two_readings_that_play_is_refused_with_both(start, typed, r
     assert answer(typed, table_after([*OPEN, start])).suggestions == readings
 
 
+@pytest.mark.parametrize("typed", ["timer Bomb 90", "extend Torch 5", "torch -5", "torch +5"])
+def test_a_duration_without_a_unit_is_offered_in_seconds_and_in_minutes(typed):
+    refused = answer(typed)
+    assert refused.suggestions == (f"{typed}s", f"{typed}m")
+    assert "tick" not in refused.message
+
+
+def test_fear_start_offers_the_size_of_the_cohort():
+    assert answer("fear start", table_after(["cohort Ash Grey, Brin and Cato"])).suggestions == ("fear start 3",)
+
+
+def test_an_interval_that_no_countdown_has_is_quoted_as_typed():
+    assert answer("advance 3 days").message.startswith('No running countdown has the interval "days".')
+
+
 def test_a_signed_number_moves_the_one_thing_that_can_move():
     assert parse("doom +2", table_after(["clock Doom 4"])) == parse("tick Doom 2")
 
@@ -138,16 +165,40 @@ def test_a_longer_name_that_cannot_move_does_not_pass_the_move_to_a_shorter():
     assert answer("tick Guard 2", table).code == "wrong_state"
 
 
-@settings(max_examples=250, derandomize=True, deadline=None)
-@given(LINES)
-def test_every_offered_line_can_be_read_and_plays(line):
+def aired(request):
+    """The words that a request puts on air, in names and texts that were not on the public board."""
+    shown = audience.disclosures(TABLE, accepts(TABLE, request), request.by)
+    texts = (getattr(each.event, field, None) for each in shown for field in TEXT_FIELDS)
+    board = repr(audience.public_state(TABLE))
+    return [text.lower() for text in texts if isinstance(text, str) and repr(text) not in board]
+
+
+TEXT_FIELDS = ("name", "reason", "text", "title", "label", "owner", "trait", "every")
+NAMING = st.builds(
+    "{} {} {}".format,
+    st.sampled_from(["rename alarm", "renam alarm", "clock", "clok", "fear gian 1", "tik alarm", "sesion start"]),
+    st.sampled_from(["Betrayal", "plot", "they stop", "Big Show 6", "the duke", "secret Pact 4"]),
+    st.sampled_from(["", "hidden", "secret", "veiled", "privately", "show", "6", "6 hidden"]),
+)
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(LINES | NAMING)
+@example("rename alarm Betrayal hidden")
+@example("fear gian plot")
+@example("advance dark")
+def test_every_offered_line_plays_and_airs_only_what_was_typed(line):
     try:
         accepts(TABLE, parse(line, TABLE))
     except Refused as refusal:
         refused = refusal if refusal.suggestions else offering(refusal, line, TABLE, GM)
         for offer in refused.suggestions:
             assert f"`{offer}`" in refused.message
-            accepts(TABLE, parse(offer, TABLE))
+            texts = aired(request := parse(offer, TABLE))
+            if {"hidden", "secret", "secretly", "privately"} & {*line.split()}:
+                assert not texts, offer
+            elif not isinstance(request.command, SetVisibility):
+                assert all(text in line.lower() and "veil" not in text for text in texts), offer
 
 
 async def service_after(lines):
@@ -155,6 +206,62 @@ async def service_after(lines):
     for line in lines:
         assert (await reply_to(service, "main", line, GM))["ok"], line
     return service
+
+
+async def refused_after(lines, sent, sender=GM):
+    service = await service_after(lines)
+    return service, (await reply_to(service, "main", sent, sender))["error"]
+
+
+@pytest.mark.parametrize("typed", ["amend 99 tick Plot", "amend 99 tick Alarm", "rewind 99"])
+def test_nothing_is_offered_for_a_record_that_does_not_exist(typed):
+    _, error = asyncio.run(refused_after(["clock Plot 6 hidden", "clock Alarm 6"], typed))
+    assert error["message"].startswith("There is no record 99")
+    assert "suggestion" not in error
+
+
+@pytest.mark.parametrize(
+    ("lines", "sent", "offer"),
+    [
+        (["clock Gone 4", "clear Gone"], "hide gone", "amend 1 clock Gone 4 hidden"),
+        (["clock Gone 4", "clear Gone"], {"do": "hide", "name": "Gone"}, "amend 1 clock Gone 4 hidden"),
+        (["clock Gone 4", "clear Gone", "clock Gong 4"], "hide Gone id=a", "amend 1 clock Gone 4 hidden"),
+        (['clock "Gone Home" 4', "clear gone home"], "hide gone home", 'amend 1 clock "Gone Home" 4 hidden'),
+        (["session start", "clock Gone 2", "tick Gone 2", "session end"], "hide Gone", "amend 2 clock Gone 2 hidden"),
+        (["clock Gone 4 hidden", "reveal Gone", "rename Gone Went", "clear Went"], "hide Went", "amend 2 hide Gone"),
+    ],
+)
+def test_hiding_what_has_left_the_board_offers_the_amendment_that_does_it(lines, sent, offer):
+    async def run():
+        service, error = await refused_after(lines, sent)
+        assert error["suggestion"] == offer
+        history = await service.queries.history("main")
+        assert await countdowns_called(history, "Gone Home" if "Home" in offer else "Gone", in_public=True)
+        assert (await reply_to(service, "main", offer, GM))["ok"]
+        with pytest.raises(Refused, match="on air"):
+            await countdowns_called(history, "Gone Home" if "Home" in offer else "Gone", in_public=True)
+        assert "already hidden" in (await reply_to(service, "main", sent, GM))["error"]["message"]
+
+    asyncio.run(run())
+
+
+def test_veiling_what_has_left_the_board_offers_a_veiled_start():
+    _, error = asyncio.run(refused_after(["clock Gone 4", "clear Gone"], "veil Gone"))
+    assert error["suggestion"] == "amend 1 clock Gone 4 veiled"
+
+
+def test_hiding_what_a_set_piece_started_names_its_record():
+    _, error = asyncio.run(refused_after(["prepare P clock Gone 4", "begin P", "clear Gone"], "hide Gone"))
+    assert "amend record 2" in error["message"]
+    assert "suggestion" not in error
+
+
+@pytest.mark.parametrize(
+    "sent", ["tick the dark ritual", "the dark ritual +1", {"do": "tick", "name": "The Dark Ritual"}]
+)
+def test_the_crew_is_told_that_a_veiled_countdown_is_the_gms(sent):
+    _, error = asyncio.run(refused_after(['clock "The Dark Ritual" 6 veiled'], sent, Principal("crew", "Mo")))
+    assert error["message"] == '"The Dark Ritual" is veiled, so only the GM can move it.'
 
 
 @pytest.mark.parametrize("seat", [Principal("player", "Brin"), Principal("crew", "Mo")], ids=["player", "crew"])

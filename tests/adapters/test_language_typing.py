@@ -154,13 +154,13 @@ def test_a_private_note_takes_anything_and_stays_private(text):
         *((f"fear spend 1{end}clock Mutiny 6", "several lines", "fear spend 1") for end in "\n\v\x85\u2028"),
         # A word of secrecy hides nothing.
         *(
-            (f"gain doom 2 he lied {wish} by=Ash", "hides nothing", "gain doom 2 by=Ash")
+            (f"gain doom 2 he lied {wish} id=a", "hides nothing", "gain doom 2 id=a")
             for wish in ("hidden", "VEILED.", "(secret)", "secretly", "--private", "«privately»!")
         ),
-        ("stage Venom 2 Death hidden", "hides nothing", "stage Venom 2 Death"),
+        ("stage Venom 2 Death hidden", "hides nothing", None),
         ("event start Ambush veiled", "hides nothing", "event start"),
-        ("note public=true he lied hidden", "hides nothing", "note public=true he lied"),
-        ("gain doom 2 he lied # (secret)", "comment", "gain doom 2 he lied"),
+        ("note public=true he lied hidden", "hides nothing", None),
+        ("gain doom 2 he lied # (secret)", "comment", None),
         ("clock Plot 6 memo=x #hidden", "comment", "clock Plot 6 memo=x hidden"),
         # No offer makes public what was wished hidden.
         *(
@@ -186,8 +186,7 @@ def test_a_private_note_takes_anything_and_stays_private(text):
         ("test Bridge crit by=Ash Grey", "fits nothing", 'test Bridge crit by="Ash Grey"'),
         ("tick Alarm - 1", "fits nothing", "tick Alarm -1"),
         ("tick Alarm 2 they heard us", "needs quotes", 'tick Alarm 2 "they heard us"'),
-        ("advance round 3", "comes first", "advance 3 round"),
-        ("timer Egg 5", "such as 90s", "timer Egg 5m"),
+        ("advance round 3", "comes first", None),
         ("roll Fuse 5d6", "fits nothing", "roll Fuse"),
         ("clock \u2060\u3164 6", "empty", None),
     ],

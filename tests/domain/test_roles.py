@@ -71,7 +71,8 @@ def test_a_seats_line_is_read_against_a_table_that_holds_no_secret(table_after, 
         table.run(table.service.commands.submit("main", line, principal))
         return tables
 
-    assert seen(table_after(*OPEN, *secrets)) == seen(table_after(*OPEN))
+    # A veiled countdown's name is public, and its kind and numbers are not.
+    assert seen(table_after(*OPEN, *secrets)) == seen(table_after(*OPEN, "goal Omen d8 veiled"))
 
 
 def test_a_seat_is_refused_in_plain_words(table_after):

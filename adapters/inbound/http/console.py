@@ -14,6 +14,7 @@ from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.inbound.http.console_catalogue import form, uses
 from doomclock.adapters.inbound.language.complete import complete
 from doomclock.adapters.inbound.language.parse import MAX_COMMAND_BYTES, VERBS, offering, parse, too_long
+from doomclock.adapters.inbound.language.reply import refuse_if_too_late
 from doomclock.adapters.inbound.language.spelling import spell
 from doomclock.domain.kernel.context import PREVIEW
 from doomclock.domain.kernel.dice import WouldRoll
@@ -134,9 +135,13 @@ async def completions(request: Request) -> Response:
 async def meaning(request: Request) -> Response:
     """The JSON command that a `line` means on this board, without playing it."""
     line, table = _line(request), await _table(request)
-    meant = parse(line, table)
-    if not isinstance(meant.command, Travel | Amendment):
-        _offer_instead(line, meant.command, table)
+    try:
+        meant = parse(line, table)
+        if not isinstance(meant.command, Travel | Amendment):
+            _offer_instead(line, meant.command, table)
+    except Refused as refusal:
+        await refuse_if_too_late(site(request).service, table_of(request), line, refusal)
+        raise
     envelope = json.decode(json.encode(meant))
     command = envelope.pop("command")
     return access.json({"command": command | {key: value for key, value in envelope.items() if value is not None}})

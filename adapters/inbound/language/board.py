@@ -78,7 +78,7 @@ class Board(NamedTuple):
             raise roles.forbidden(self.sender.role)
 
     def countdown_names(self) -> list[str]:
-        return list(self.seen.countdowns if self.only_names is None else self.only_names)
+        return list(self.seen.names() if self.only_names is None else self.only_names)
 
     def names(self, slot: Slot, given: Mapping[str, Any]) -> list[str]:
         """A player is matched only to countdowns, because some of a tracker's moves are the GM's secret."""
@@ -86,13 +86,15 @@ class Board(NamedTuple):
             return self.countdown_names()
         if slot.name in ("by", "owner"):
             return self.people()
-        if not slot.among or (self.sender.role == "player" and slot.among is not countdowns):
+        if not slot.among or self.sender.role == "player":
             return []
         return [*filter(None, [slot.default]), *slot.among(self.seen, given)]
 
     def people(self) -> list[str]:
-        owners = filter(None, (countdown.owner for countdown in self.seen.countdowns.values()))
-        return [*owners, *(name for view in PART_VIEWS for name in view.players(self.seen))]
+        return [*filter(None, (countdown.owner for countdown in self.seen.countdowns.values())), *self.players()]
+
+    def players(self) -> list[str]:
+        return [name for view in PART_VIEWS for name in view.players(self.seen)]
 
     def require(self, slot: Slot, name: str) -> None:
         """Raises `unknown_name` if the slot is for a countdown, and there is none of this name."""

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Raw, json
 
 from doomclock.adapters.application.unparsed_line import UnparsedLine
-from doomclock.adapters.inbound.language.advice import advised
+from doomclock.adapters.inbound.language.advice import advised, with_offers
 from doomclock.adapters.inbound.language.board import Board, NeedsTable
 from doomclock.adapters.inbound.language.json_form import Given, decoded, given_by, is_json
 from doomclock.adapters.inbound.language.line import Inner
@@ -22,7 +22,6 @@ from doomclock.domain.kernel.messages import Command, Envelope, Request
 from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
 from doomclock.domain.kernel.state import TableState
-from doomclock.domain.kernel.values import listed
 
 __all__ = ["MAX_COMMAND_BYTES", "VERBS", "Sent", "Unreadable", "find_verb", "offering", "parse", "too_long", "unparsed"]
 
@@ -44,12 +43,8 @@ class _Ambiguous(Refused):
 
 def parse(sent: Sent, table: TableState | None = None, sender: Principal = GM) -> Request:
     """Reads a command against the table as its sender may see it. Raises `Unreadable`, offering a line if it can."""
-    if (
-        table
-        and isinstance(sent, str)
-        and len(sent) <= _SHORT
-        and (known := _by_names(sent, sender, *table.countdowns))
-    ):
+    short = isinstance(sent, str) and len(sent) <= _SHORT
+    if table and short and (known := _by_names(sent, sender, *table.names())):
         return known
     try:
         return _request(sent, Board(table, sender))
@@ -76,8 +71,7 @@ def unparsed(sent: Sent, sender: Principal = GM) -> Request | UnparsedLine:
 def offering(refusal: Refused, sent: Sent, table: TableState | None, sender: Principal) -> Refused:
     """The refusal of a typed line, with the line that was probably meant."""
     if isinstance(refusal, _Ambiguous) and refusal.suggestions:
-        lines = listed((f"`{line}`" for line in refusal.suggestions), "or")
-        return Refused(refusal.code, printable(f"{refusal} Type {lines}"), suggestions=refusal.suggestions)
+        return with_offers(refusal, *refusal.suggestions)
     if refusal.code in ("bad_command", "unknown_name", "wrong_kind", "wrong_state"):
         with suppress(Refused):
             if isinstance(line := _form(sent), str):

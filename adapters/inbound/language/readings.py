@@ -84,7 +84,9 @@ def _signed(line: list[Word], board: Board) -> Iterator[str]:
     for name, spelt in named:
         if spelt == before or not before:
             rest = after if before else after[len(spelt) :]
-            yield f"{'tick' if amount.isdigit() else 'extend'} {quote(name)} {sign}{amount} {joined(rest)}".strip()
+            countdown = board.seen.look_for(name)
+            timed = countdown.kind() == "timer" if countdown else not amount.isdigit()
+            yield f"{'extend' if timed else 'tick'} {quote(name)} {sign}{amount} {joined(rest)}".strip()
     if subject and len(before) <= 1 and not subject[0].quoted:
         pool, verb = subject[0].plain, "gain" if sign == "+" else "spend"
         rest = after if before else after[1:]
