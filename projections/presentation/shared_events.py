@@ -57,7 +57,7 @@ def tell(event: AnyShared, _: str | None) -> str:
         case ReasonGiven():
             return stop(capitalised(event.reason))
         case IntervalPassed():
-            return stop(f"Time passes, and no countdown rolls every {event.every}")
+            return stop("Time passes")
         case Cleared():
             return f"{event.name} leaves the board."
         case VisibilityChanged():
