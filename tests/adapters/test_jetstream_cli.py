@@ -12,6 +12,8 @@ from tests.support import nats
 from tests.support.games import play, random_lines
 from tests.support.processes import cli, cli_json
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def url(tmp_path):

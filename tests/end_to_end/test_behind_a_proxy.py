@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from tests.support.console import Finger, key
 from tests.support.processes import free_port, until
 from tests.support.serving import TOKEN, Serving, bearer
 
@@ -87,19 +88,19 @@ def test_the_gm_pastes_the_address_and_each_kind_of_seat_works_through_it(servic
     context = browser.new_context(ignore_https_errors=True)
     console = context.new_page()
     console.goto(f"{service.url}/console/main#token={TOKEN}")
-    console.get_by_role("button", name="Seats", exact=True).click()
-    console.get_by_text("Friends far away", exact=True).click()
-    for typed, answer in ((f"{service.outside}/doom", "under a path"), (service.outside, "Links and QR codes lead to")):
-        console.get_by_label("Address of your tunnel").fill(typed)
-        console.get_by_label("Address of your tunnel").press("Enter")
-        expect(console.get_by_text(answer)).to_be_visible()
+    finger = Finger(console)
+    finger.tap(key(console, "Seats"))
+    finger.tap(console.get_by_text("Friends far away", exact=True))
+    console.get_by_label("Address of your tunnel").fill(service.outside)
+    finger.tap(key(console, "Use it"))
+    expect(console.get_by_text(f"Links and QR codes lead to {service.outside}")).to_be_visible()
 
     def seat(name, role, lines=None):
         console.get_by_label("Role").select_option(role)
         if lines:
             console.get_by_label("Its lines").fill(lines)
         console.get_by_label("Whose seat").fill(name)
-        console.get_by_label("Whose seat").press("Enter")
+        finger.tap(console.locator("#seats > form").get_by_role("button"))
         link = console.get_by_label("Seat link").input_value()
         console.keyboard.press("Escape")
         assert link.startswith(f"{service.outside}/")

@@ -9,10 +9,11 @@ from playwright.sync_api import expect
 from tests.support.console import EVENT, Finger, game, key, panel, reading, send_form, service
 from tests.support.serving import TOKEN
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["game", "service"]
 
 
-@pytest.mark.slow
 def test_the_token_is_asked_for_then_kept_and_never_left_in_the_address(game):
     page = game.open(f"/console/{game.table}")
     expect(page.get_by_role("heading", name="This console is for the GM")).to_be_visible()
@@ -88,7 +89,6 @@ def test_the_odds_stand_beside_what_they_are_of(game):
     expect(panel(page, "Destiny and Doom").locator("figcaption")).to_contain_text("a roll of 9d6")
 
 
-@pytest.mark.slow
 def test_the_overlay_link_is_built_and_previewed(game):
     page = game.console("clock Alarm 4", "clock Watch 4")
     key(page, "Stream").click()
@@ -105,7 +105,6 @@ def test_the_overlay_link_is_built_and_previewed(game):
     assert "theme=neon" in loader.value.path().read_text("utf-8")
 
 
-@pytest.mark.slow
 def test_a_night_ends_with_its_head_and_its_downloads(game):
     page = game.console("session start", "clock Alarm 4", "clock Traitor 4 hidden")
     key(page, "End game night").click()

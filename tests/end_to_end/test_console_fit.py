@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.console import EVENT, game, key, panel, send_form, service
+from tests.support.console import EVENT, Finger, game, key, panel, send_form, service
+from tests.support.processes import until
 
 __all__ = ["game", "service"]
 
@@ -105,9 +106,12 @@ def test_who_needs_no_cohort(game):
 @pytest.mark.slow
 def test_a_form_is_for_its_own_panel_and_every_start_remembers_hidden(game):
     page = game.console("pool Fuse 3", "pool Flood 3")
+    finger = Finger(page)
     for name, typed in (("Fuse", "6 6 6"), ("Flood", "1 2 6")):
-        key(panel(page, name), "More").click()
-        key(panel(page, name), "Roll…").click()
+        more, roll = (key(panel(page, name), label) for label in ("More", "Roll…"))
+        # A tap is turned away while the other panel's drawer has only just moved this one.
+        until(lambda: roll.is_visible() or finger.tap(more))  # noqa: B023
+        finger.tap(roll)
         expect(page.get_by_role("dialog", name=f"Roll: {name}").get_by_label("Name")).to_have_count(0)
         expect(page.get_by_role("dialog").get_by_label("Dice", exact=True)).to_have_value("")
         page.keyboard.type(typed + "\n" * (name == "Flood"))

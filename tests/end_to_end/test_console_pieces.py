@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.console import Finger, game, key, panel, reading, send_form, service
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["game", "service"]
 
 AMBUSH = ("clock Alarm 2", "prepare Ambush clock Guards 4", "prepare Ambush tick Guards", "when Alarm ends Ambush")
@@ -32,7 +34,6 @@ def test_a_piece_is_made_linked_and_set_off(game):
     expect(panel(page, "Guards").locator(".badge")).to_have_text("Veiled")
 
 
-@pytest.mark.slow
 def test_each_edit_is_one_command(game):
     page = game.console(*AMBUSH, "prepare Ambush cue Drums by=Ash")
     finger = Finger(page)
@@ -53,7 +54,6 @@ def test_each_edit_is_one_command(game):
     assert [verb for verb, *_ in game.played()[5:]] == ["prepare", "arrange", "arrange", "unlink", "discard"]
 
 
-@pytest.mark.slow
 def test_a_refused_piece_is_told_until_it_is_dismissed(game):
     page = game.console(*AMBUSH, "clock Guards 8")
     expect(key(panel(page, "Alarm"), "Great")).to_contain_text("✕ Ambush")
@@ -66,7 +66,6 @@ def test_a_refused_piece_is_told_until_it_is_dismissed(game):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_prepare_has_a_form_under_all_commands(game):
     page = game.console("cohort Ash Brin")
     page.keyboard.type("aprepare\n")

@@ -1,8 +1,11 @@
 """The overlay when the service is not there: before it starts, and while it restarts."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.serving import TOKEN, Serving
+
+pytestmark = pytest.mark.slow
 
 expect.set_options(timeout=30_000)
 

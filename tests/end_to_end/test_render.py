@@ -1,8 +1,11 @@
 """`doomclock render` with a real browser, checked with the system's ffmpeg. scripts/check-render tries more."""
 
 import os
+import shutil
 import signal
 import subprocess
+import tempfile
+from pathlib import Path
 
 import psutil
 import pytest
@@ -43,9 +46,10 @@ def test_an_option_that_the_overlay_would_pass_over_is_refused(tmp_path):
 
 
 @needs_posix
-def test_ctrl_c_leaves_no_file_and_no_browser(tmp_path):
+def test_ctrl_c_leaves_no_file_and_no_browser(tmp_path, request):
     log = saved_night(tmp_path / "log", [(0, "timer Torch 1h")])
-    (scratch := tmp_path / "tmp").mkdir()
+    scratch = Path(tempfile.mkdtemp())  # Under `tmp_path`, the path of Chromium's socket would be too long.
+    request.addfinalizer(lambda: shutil.rmtree(scratch))
     command = [*DOOMCLOCK, "render", log, "-o", tmp_path / "out", *SMALL, "--end", at(3000)]
     environment = os.environ | {"TMPDIR": str(scratch)}
     with psutil.Popen(command, stderr=subprocess.PIPE, env=environment, start_new_session=True) as process:
@@ -53,7 +57,7 @@ def test_ctrl_c_leaves_no_file_and_no_browser(tmp_path):
         browser = process.children(recursive=True)
         os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
         assert (process.wait(), process.stderr.read()) == (130, b"")
-    assert sorted(tmp_path.rglob("*")) == [log, scratch]
+    assert [*tmp_path.rglob("*"), *scratch.rglob("*")] == [log]
     until(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in browser))
 
 

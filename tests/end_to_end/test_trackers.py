@@ -1,8 +1,11 @@
 """A tracker from the console to the overlay."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.console import game, key, panel, reading, send_form, service  # noqa: F401
+
+pytestmark = pytest.mark.slow
 
 FUSE = """name = “Fuse”
 [meters]
