@@ -12,7 +12,7 @@ from benchmarks.report import Row, in_turns, ms
 
 DOOMCLOCK = Path(sys.executable).with_name("doomclock")
 BARE = "import asyncio, sqlite3, msgspec, transitions"
-RULES = f"import gc; gc.disable(); {BARE}, click, doomclock.domain.decider; gc.freeze()"
+RULES = f"{BARE}, click, doomclock.domain.log.decider"
 
 
 def compile_the_package() -> None:

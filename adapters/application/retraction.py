@@ -8,7 +8,8 @@ from doomclock.domain.log.record import Record
 from doomclock.domain.secrecy.audience import SECRECY
 from doomclock.projections.story.concealment import VisibilityScan
 
-FURTHEST = 20_000  # A rewind over more records than this keeps nothing, which is never wrong.
+# A rewind over more records than this keeps nothing, which is never wrong. Other tables' feeds wait for the walk.
+FURTHEST = 2_500
 
 
 class RetractionPoint(NamedTuple):
