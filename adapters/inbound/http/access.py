@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 import msgspec
 from starlette.requests import HTTPConnection, Request
@@ -25,6 +26,8 @@ from doomclock.domain.kernel.principal import GM, VIEWER, Principal
 from doomclock.domain.kernel.refusal import Code, Refused
 from doomclock.domain.kernel.values import table_name
 from doomclock.projections.boards import replies
+
+T = TypeVar("T")
 
 BODY_TIMEOUT = 10.0
 ANONYMOUS_A_SECOND, ANONYMOUS_AT_ONCE = 200, 1000
@@ -169,6 +172,14 @@ async def body(request: Request) -> bytes:
     except TimeoutError:
         raise Refused("bad_command", f"The request's body did not arrive within {BODY_TIMEOUT:.0f} seconds.") from None
     return received
+
+
+async def json_body(request: Request, shape: type[T], advice: str) -> T:
+    """An empty body reads as an empty object. `advice` is the refusal of one that is not of that shape."""
+    try:
+        return msgspec.json.decode(await body(request) or b"{}", type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise Refused("bad_command", advice) from None
 
 
 def number(request: Request, name: str, default: int | None = None) -> int | None:

@@ -1,6 +1,5 @@
 """The console's side of the link to OBS."""
 
-from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
@@ -11,9 +10,7 @@ from starlette.routing import Route
 from doomclock.adapters.inbound.http import access, loader
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.outbound.obs import recordings, target
-from doomclock.domain.kernel.refusal import Refused
 
-T = TypeVar("T")
 _THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
 
 
@@ -33,7 +30,9 @@ async def status(request: Request) -> Response:
 
 async def connect(request: Request) -> Response:
     """Link to an OBS, and again whenever the service starts. For the GM's own token."""
-    asked = await _read(request, Connection, '{"url": "ws://127.0.0.1:4455", "password": "…"}')
+    asked = await access.json_body(
+        request, Connection, 'The body is JSON, as in {"url": "ws://127.0.0.1:4455", "password": "…"}.'
+    )
     site(request).obs.choose(target.address(asked.url), asked.password)
     return _status(request)
 
@@ -47,7 +46,8 @@ async def disconnect(request: Request) -> Response:
 async def add(request: Request) -> Response:
     """Put the overlay in OBS's current scene, unless it is there. For the GM."""
     here, table = site(request), table_of(request)
-    asked = parse_qsl((await _read(request, Placing, '{"options": "theme=neon"}')).options.removeprefix("?"))
+    placing = await access.json_body(request, Placing, 'The body is JSON, as in {"options": "theme=neon"}.')
+    asked = parse_qsl(placing.options.removeprefix("?"))
     query = urlencode([(name, value) for name, value in asked if name in loader.OPTIONS])
     near = (urlsplit(str(here.obs.status(table)["url"])).hostname or "") in _THIS_COMPUTER
     overlay = f"{here.http if near else here.share_address.own}/overlay/{table}?{query}".removesuffix("?")
@@ -61,13 +61,6 @@ async def listing(request: Request) -> Response:
 
 def _status(request: Request) -> Response:
     return access.json(site(request).obs.status(table_of(request)))
-
-
-async def _read(request: Request, shape: type[T], example: str) -> T:
-    try:
-        return msgspec.json.decode(await access.body(request) or b"{}", type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refused("bad_command", f"The body is JSON, as in {example}.") from None
 
 
 ROUTES = [

@@ -1,7 +1,5 @@
 """The GM hands out seats, and takes them back."""
 
-from typing import TypeVar
-
 import msgspec
 import segno
 from starlette.requests import Request
@@ -13,10 +11,7 @@ from doomclock.adapters.inbound.http import access
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.inbound.seating import give_seat
 from doomclock.domain.kernel.principal import GM
-from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.values import listed
-
-T = TypeVar("T")
 
 
 class Named(msgspec.Struct, forbid_unknown_fields=True):
@@ -53,8 +48,8 @@ async def listing(request: Request) -> Response:
 
 async def grant(request: Request) -> Response:
     """Give someone a seat, in place of any that they had. For the GM's own token."""
-    example = f'{{"name": "Ash", "role": "player"}}. The roles are {listed(ROLES)}'
-    wanted, here, table = await _read(request, Wanted, example), site(request), table_of(request)
+    advice = f'Send JSON, as in {{"name": "Ash", "role": "player"}}. The roles are {listed(ROLES)}.'
+    wanted, here, table = await access.json_body(request, Wanted, advice), site(request), table_of(request)
     seat, token = await give_seat(here.service, table, wanted.name, wanted.role, wanted.buttons, wanted.cooldown)
     link = seat_link(here.share, table, token)
     qr = segno.make(link, error="m").svg_data_uri(scale=6, border=4, light="#fff")
@@ -63,7 +58,7 @@ async def grant(request: Request) -> Response:
 
 async def set_share_address(request: Request) -> Response:
     """Set the address of a tunnel or a proxy, which every new link then has. An empty one takes it away."""
-    wanted = await _read(request, Address, '{"address": "https://game.example.com"}')
+    wanted = await access.json_body(request, Address, 'Send JSON, as in {"address": "https://game.example.com"}.')
     await site(request).share_address.set(wanted.address)
     return access.json({"ok": True, **_addresses(request)})
 
@@ -74,19 +69,12 @@ def _addresses(request: Request) -> dict[str, str | None]:
 
 async def revoke(request: Request) -> Response:
     """Take a seat away, which closes its open pages. For the GM's own token."""
-    await _seats(request).revoke((await _read(request, Named, '{"name": "Ash"}')).name)
+    await _seats(request).revoke((await access.json_body(request, Named, 'Send JSON, as in {"name": "Ash"}.')).name)
     return access.json({"ok": True})
 
 
 def _seats(request: Request) -> Seats:
     return Seats(site(request).service.store, table_of(request))
-
-
-async def _read(request: Request, shape: type[T], example: str) -> T:
-    try:
-        return msgspec.json.decode(await access.body(request), type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refused("bad_command", f"Send JSON, as in {example}.") from None
 
 
 # Only POST changes anything, because some button boxes repeat the other methods by themselves.

@@ -91,10 +91,8 @@ def _chunks(path: Path, cleanup: ExitStack) -> Iterator[bytes]:
 
 
 async def _named(request: Request) -> str:
-    try:
-        return table_name(msgspec.json.decode(await access.body(request), type=TableName).table)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refused("bad_command", 'Name the table in JSON, as in {"table": "friday"}.') from None
+    asked = await access.json_body(request, TableName, 'Name the table in JSON, as in {"table": "friday"}.')
+    return table_name(asked.table)
 
 
 ROUTES = [
