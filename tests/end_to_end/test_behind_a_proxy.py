@@ -15,9 +15,10 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.console import Finger, key
+from tests.support.console import key
 from tests.support.processes import free_port, until
 from tests.support.serving import TOKEN, Serving, bearer
+from tests.support.taps import tap
 
 pytestmark = pytest.mark.slow
 
@@ -88,11 +89,10 @@ def test_the_gm_pastes_the_address_and_each_kind_of_seat_works_through_it(servic
     context = browser.new_context(ignore_https_errors=True)
     console = context.new_page()
     console.goto(f"{service.url}/console/main#token={TOKEN}")
-    finger = Finger(console)
-    finger.tap(key(console, "Seats"))
-    finger.tap(console.get_by_text("Friends far away", exact=True))
+    tap(key(console, "Seats"))
+    tap(console.get_by_text("Friends far away", exact=True))
     console.get_by_label("Address of your tunnel").fill(service.outside)
-    finger.tap(key(console, "Use it"))
+    tap(key(console, "Use it"))
     expect(console.get_by_text(f"Links and QR codes lead to {service.outside}")).to_be_visible()
 
     def seat(name, role, lines=None):
@@ -100,7 +100,7 @@ def test_the_gm_pastes_the_address_and_each_kind_of_seat_works_through_it(servic
         if lines:
             console.get_by_label("Its lines").fill(lines)
         console.get_by_label("Whose seat").fill(name)
-        finger.tap(console.locator("#seats > form").get_by_role("button"))
+        tap(console.locator("#seats > form").get_by_role("button"))
         link = console.get_by_label("Seat link").input_value()
         console.keyboard.press("Escape")
         assert link.startswith(f"{service.outside}/")
@@ -109,7 +109,7 @@ def test_the_gm_pastes_the_address_and_each_kind_of_seat_works_through_it(servic
 
     player, viewer, guest = seat("Ash", "player"), seat("Dara", "viewer"), seat("Guest", "button", "tick Alarm 2")
     expect(viewer.get_by_text("Alarm").first).to_be_visible()
-    guest.get_by_role("button", name="tick Alarm 2").click()
+    tap(guest.get_by_role("button", name="tick Alarm 2"))
     for page in (guest, player, viewer):
         expect(page.locator("body")).to_contain_text("2 of 8")
         assert "Conspiracy" not in page.content()

@@ -6,8 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.console import EVENT, Finger, game, key, panel, reading, send_form, service
+from tests.support.console import EVENT, game, key, panel, reading, send_form, service
 from tests.support.serving import TOKEN
+from tests.support.taps import tap
 
 pytestmark = pytest.mark.slow
 
@@ -26,7 +27,7 @@ def test_the_token_is_asked_for_then_kept_and_never_left_in_the_address(game):
     expect(page.get_by_text("Three steps to a game")).to_be_visible()
     assert TOKEN not in page.url
 
-    page.locator("#tables").click()
+    tap(page.locator("#tables"))
     page.get_by_label("New table").fill(f"{game.table}-B")
     page.keyboard.press("Enter")
     expect(page.locator("#tables")).to_have_text(f"{game.table}-b")
@@ -53,29 +54,29 @@ def test_the_keyboard_alone_plays(game):
 
 def test_any_command_has_a_form_which_keeps_what_was_refused(game):
     page = game.console(*EVENT)
-    key(page, "All commands").click()
-    key(page.get_by_role("dialog"), "Hand of doom").click()
-    page.get_by_role("radio", name="Hinder").check()
+    tap(key(page, "All commands"))
+    tap(key(page.get_by_role("dialog"), "Hand of doom"))
+    tap(page.get_by_role("radio", name="Hinder"))
     page.get_by_label("Text").fill("Choking ash")
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("costs 5 Doom")
     game.do("set doom 5")
     expect(reading(page, "Doom")).to_have_text("5")
     expect(page.get_by_label("Text")).to_be_focused()
-    page.get_by_label("Text").click()  # Else a fast machine makes a double tap of the two sendings.
+    tap(page.get_by_label("Text"))  # Else a fast machine makes a double tap of the two sendings.
     send_form(page)
     assert game.board()["tides"]["traits"][0]["name"] == "Choking ash"
 
 
 def test_the_timeline_previews_and_rewinds(game):
     page = game.console("clock Alarm 60", *["tick Alarm"] * 42)
-    key(page, "Timeline").click()
-    key(page, "Older").click()
-    page.locator('[data-seq="2"] .line').click()
+    tap(key(page, "Timeline"))
+    tap(key(page, "Older"))
+    tap(page.locator('[data-seq="2"] .line'))
     expect(reading(page.get_by_role("dialog"), "Ticks")).to_have_text("1")
     assert game.board()["seq"] == 43
-    key(page, "Rewind to here").click()
-    key(page, "Rewind").click()
+    tap(key(page, "Rewind to here"))
+    tap(key(page, "Rewind"))
     expect(page.locator('[data-seq="3"]').get_by_text("undone")).to_be_visible()
     expect(page.locator('[data-seq="2"]').get_by_text("undone")).to_be_hidden()
     assert game.board()["countdowns"][0]["ticks"] == 1
@@ -91,39 +92,37 @@ def test_the_odds_stand_beside_what_they_are_of(game):
 
 def test_the_overlay_link_is_built_and_previewed(game):
     page = game.console("clock Alarm 4", "clock Watch 4")
-    key(page, "Stream").click()
+    tap(key(page, "Stream"))
     page.get_by_label("Countdown", exact=True).select_option("Watch")
     page.get_by_label("Theme").select_option("neon")
     link = f"{game.service.url}/overlay/{game.table}?show=all&countdown=Watch&corner=top-left&scale=1&theme=neon"
     expect(page.get_by_label("Overlay link")).to_have_value(link)
     page.locator("#stream iframe").scroll_into_view_if_needed()
     expect(page.frame_locator("#stream iframe").locator("[data-name]")).to_have_attribute("data-name", "Watch")
-    key(page, "Copy").click()
+    tap(key(page, "Copy"))
     expect(key(page, "Copied")).to_be_visible()
     with page.expect_download() as loader:
-        page.get_by_text("Download the loader file").click()
+        tap(page.get_by_text("Download the loader file"))
     assert "theme=neon" in loader.value.path().read_text("utf-8")
 
 
 def test_a_night_ends_with_its_head_and_its_downloads(game):
     page = game.console("session start", "clock Alarm 4", "clock Traitor 4 hidden")
-    key(page, "End game night").click()
+    tap(key(page, "End game night"))
     expect(page.get_by_role("dialog").get_by_label("Head")).to_have_value(re.compile("^[0-9a-f]{64}$"))
-    key(page, "Close").click()
-    key(page, "Export").click()
-
-    finger = Finger(page)
+    tap(key(page, "Close"))
+    tap(key(page, "Export"))
 
     def download(label, warning):
         with page.expect_download() as file:
-            finger.tap(page.get_by_role("button", name=f"{label} {warning}"))
+            tap(page.get_by_role("button", name=f"{label} {warning}"))
         return file.value.path().read_text("utf-8")
 
     page.locator("#night").select_option("1")
     public = download("Recap in Markdown", "Safe to share")
     assert "Alarm" in public
     assert "Traitor" not in public
-    page.get_by_label("Put my secrets in the recaps").check()
+    tap(page.get_by_label("Put my secrets in the recaps"))
     assert "Traitor" in download("Recap in Markdown", "Holds your secrets")
     assert "Traitor" not in download("Subtitles", "Safe to share")
     assert [json.loads(line)["seq"] for line in download("Whole log", "Holds your secrets").splitlines()] == [*range(5)]

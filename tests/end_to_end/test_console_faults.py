@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.console import EVENT, game, key, panel, reading, service
 from tests.support.serving import TOKEN
+from tests.support.taps import tap
 
 __all__ = ["game", "service"]
 
@@ -28,7 +29,7 @@ def test_a_press_whose_reply_is_lost_lands_once(game):
 
     page.route("**/commands", lose_the_first_reply)
     with page.expect_response("**/commands"):
-        key(page, "Limited").click()
+        tap(key(page, "Limited"))
     assert len(sent) == 2
     assert game.board()["seq"] == 2
 
@@ -37,7 +38,7 @@ def test_a_press_whose_reply_is_lost_lands_once(game):
 def test_quick_presses_and_another_consoles_all_land(game):
     page, other = game.console(*EVENT), game.console()
     key(page, "Gain Doom").click(click_count=3)
-    key(other, "Gain Doom").click()
+    tap(key(other, "Gain Doom"))
     expect(reading(page, "Doom")).to_have_text("6")
 
 
@@ -58,7 +59,7 @@ def test_an_update_under_a_finger_loses_no_press(game):
 def test_a_press_that_is_overtaken_is_refused_beside_its_button(game, button, rival, refusal):
     page = game.console(*EVENT, "set destiny 1")
     page.route("**/commands", lambda route: (game.do(rival), route.continue_()))
-    page.locator(button).click()
+    tap(page.locator(button))
     expect(page.get_by_role("alert")).to_contain_text(refusal)
     words, pressed = page.get_by_role("alert").bounding_box(), page.locator(button).bounding_box()
     assert 0 < pressed["y"] - words["y"] - words["height"] < 40
@@ -110,7 +111,7 @@ def test_a_tap_where_a_growing_list_has_just_moved_a_button_presses_nothing_and_
 def test_a_crowded_table_clips_no_name_or_numeral_at_any_size(game):
     scenes = [json.dumps({"do": "scene", "name": name, "die": 12}) for name in NAMES]
     page = game.console(*EVENT, "set doom 100", *scenes, *(f"clock C{n} 24" for n in range(7)))
-    key(page, "Panels").click()
+    tap(key(page, "Panels"))
     expect(page.locator("#countdowns h3")).to_have_text([*NAMES, *(f"C{n}" for n in range(7))])
     expect(reading(page, "Doom")).to_have_text("100")
     for width, height in ((1920, 1080), (800, 600), (390, 844)):
@@ -118,5 +119,5 @@ def test_a_crowded_table_clips_no_name_or_numeral_at_any_size(game):
         assert page.evaluate(CLIPPED) == []
         assert min(min(place["width"], place["height"]) for place in page.evaluate(PLACES)) >= 44
         expect(page.locator("#undo")).to_be_in_viewport(ratio=1)
-    key(page, "Go to Destiny and Doom").click()
+    tap(key(page, "Go to Destiny and Doom"))
     expect(reading(page, "Doom")).to_be_in_viewport()

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.console import EVENT, Finger, game, key, panel, send_form, service
-from tests.support.processes import until
+from tests.support.console import EVENT, game, key, panel, send_form, service
+from tests.support.taps import tap
 
 __all__ = ["game", "service"]
 
@@ -21,7 +21,7 @@ CUT = """() => [...document.querySelectorAll(".key, .key > *, .lists")]
 @pytest.mark.slow
 def test_the_audience_sees_everything_public_on_any_screen_whatever_the_link_says(game):
     page = game.console("clock Alarm 4", "clock Watch 4 veiled", "clock Traitor 4 hidden", "fear start 2")
-    key(page, "Stream").click()
+    tap(key(page, "Stream"))
     only = page.get_by_label("Countdown", exact=True)
     expect(only.locator("option")).to_have_text(["Every one", "Alarm", "Watch (veiled)"])
     only.select_option("Watch")
@@ -35,7 +35,7 @@ def test_the_audience_sees_everything_public_on_any_screen_whatever_the_link_say
         page.set_viewport_size({"width": width, "height": height})
         expect(audience.locator("li").first).to_be_in_viewport(ratio=0.9)
         expect(audience.locator("p")).to_be_in_viewport(ratio=0.9)
-    audience.get_by_role("button").click()
+    tap(audience.get_by_role("button"))
     expect(page.frame_locator("dialog iframe").locator("[data-name]")).to_have_count(2)
 
     page.goto(f"{page.url}-2")
@@ -45,7 +45,7 @@ def test_the_audience_sees_everything_public_on_any_screen_whatever_the_link_say
 @pytest.mark.slow
 def test_the_link_takes_every_option_and_its_grace_is_counted_down(game):
     page = game.console("clock Alarm 4", "clock Traitor 4 hidden")
-    key(page, "Stream").click()
+    tap(key(page, "Stream"))
     for label, value in (("Captions stay", "15"), ("Title cards", "off"), ("Sound", "on"), ("Grace", "10")):
         page.get_by_label(label).select_option(value)
     expect(page.get_by_label("Overlay link")).to_have_value(re.compile("&hold=15&moments=off&sound=on$"))
@@ -83,8 +83,8 @@ def test_traits_and_stages_to_come_are_listed_whole(game):
 @pytest.mark.slow
 def test_the_cohorts_form_opens_filled_in(game):
     page = game.console('cohort "Lady Brin"')
-    key(panel(page, "Destiny and Doom"), "More").click()
-    key(page, "Cohort…").click()
+    tap(key(panel(page, "Destiny and Doom"), "More"))
+    tap(key(page, "Cohort…"))
     expect(page.get_by_label("Names")).to_have_value("Lady Brin,")
     page.keyboard.press("End")
     page.keyboard.type(" Ash\n")
@@ -96,9 +96,9 @@ def test_who_needs_no_cohort(game):
     game.service.seat("Ash", game.table)
     page = game.console("scene Bridge d12", "test Bridge success by=Brin")
     expect(page.locator("#who div button")).to_have_text(["Ash", "Brin"])
-    key(page, "Someone else").click()
+    tap(key(page, "Someone else"))
     page.keyboard.type("Cato\n")
-    key(page, "Failure").click()
+    tap(key(page, "Failure"))
     expect(page.get_by_role("status")).to_contain_text("Cato fails")
     expect(page.locator("#who div button")).to_have_text(["Ash", "Brin", "Cato"])
 
@@ -106,12 +106,10 @@ def test_who_needs_no_cohort(game):
 @pytest.mark.slow
 def test_a_form_is_for_its_own_panel_and_every_start_remembers_hidden(game):
     page = game.console("pool Fuse 3", "pool Flood 3")
-    finger = Finger(page)
     for name, typed in (("Fuse", "6 6 6"), ("Flood", "1 2 6")):
         more, roll = (key(panel(page, name), label) for label in ("More", "Roll…"))
-        # A tap is turned away while the other panel's drawer has only just moved this one.
-        until(lambda: roll.is_visible() or finger.tap(more))  # noqa: B023
-        finger.tap(roll)
+        tap(more)
+        tap(roll)
         expect(page.get_by_role("dialog", name=f"Roll: {name}").get_by_label("Name")).to_have_count(0)
         expect(page.get_by_role("dialog").get_by_label("Dice", exact=True)).to_have_value("")
         page.keyboard.type(typed + "\n" * (name == "Flood"))
@@ -120,8 +118,8 @@ def test_a_form_is_for_its_own_panel_and_every_start_remembers_hidden(game):
         expect(page.get_by_role("dialog")).to_have_count(0)
     assert game.played()[2:] == [("roll", "Flood", None)]
 
-    page.locator("#new").click()
-    page.get_by_role("radio", name="Hidden").check()
+    tap(page.locator("#new"))
+    tap(page.get_by_role("radio", name="Hidden"))
     page.keyboard.press("Escape")
     page.keyboard.type("aclock\n")
     send_form(page, Name="Traitor")
@@ -131,7 +129,7 @@ def test_a_form_is_for_its_own_panel_and_every_start_remembers_hidden(game):
 @pytest.mark.slow
 def test_a_table_is_named_as_people_write(game):
     page = game.console()
-    page.locator("#tables").click()
+    tap(page.locator("#tables"))
     page.get_by_label("New table").fill("Zoë's Friday Game")
     expect(page.get_by_role("dialog")).to_contain_text("It will be called zoes-friday-game.")
     page.keyboard.press("Enter")
@@ -142,7 +140,7 @@ def test_a_table_is_named_as_people_write(game):
 def test_a_seat_is_the_same_seat_however_its_name_is_spelt(game):
     token = game.service.seat("cato", game.table)["token"]
     page = game.console("cohort Ash Cato")
-    key(page, "Seats").click()
+    tap(key(page, "Seats"))
     expect(page.locator("#seats li")).to_have_text(["AshGive a seat", "CatoPlayerNew linkRevoke"])
     page.get_by_label("Whose seat").fill("CATO")
     page.keyboard.press("Enter")
@@ -160,7 +158,7 @@ def test_the_status_line_catches_up_after_a_reconnect(game):
 @pytest.mark.slow
 def test_under_a_grace_the_strip_marks_what_the_audience_does_not_see_yet(game):
     page = game.console("clock Alarm 4", "clock Old 4")
-    key(page, "Stream").click()
+    tap(key(page, "Stream"))
     with page.expect_response(lambda response: response.request.method == "POST" and "settings" in response.url):
         page.get_by_label("Grace").select_option("60")
     names, said = page.locator("#audience li"), page.locator("#audience p")

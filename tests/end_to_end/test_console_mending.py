@@ -7,7 +7,8 @@ from doomclock.adapters.inbound.language.parse import VERBS, parse
 from doomclock.adapters.inbound.language.usage import help_for
 from doomclock.domain.log.record import written
 from doomclock.domain.shared.corrections import Amendment
-from tests.support.console import Finger, game, key, service
+from tests.support.console import game, key, service
+from tests.support.taps import tap
 
 __all__ = ["game", "service"]
 
@@ -21,9 +22,8 @@ READ_BACK = """async ([catalogue, commands]) => {
 def timeline(game, *lines):
     page = game.console(*lines)
     page.set_viewport_size({"width": 390, "height": 844})
-    finger = Finger(page)
-    finger.tap(key(page, "Timeline"))
-    return page, lambda label: finger.tap(key(page, label))
+    tap(key(page, "Timeline"))
+    return page, lambda label: tap(key(page, label))
 
 
 def part(page, title):
@@ -31,17 +31,17 @@ def part(page, title):
 
 
 def test_a_line_is_corrected_in_its_own_form_after_a_look_at_what_changes(game):
-    page, tap = timeline(game, *BRIDGE)
-    tap("Correct #3")
+    page, press = timeline(game, *BRIDGE)
+    press("Correct #3")
     expect(page.get_by_role("radio", name="Failure")).to_be_checked()
     expect(page.get_by_label("Who did it")).to_have_value("Ash")
-    page.get_by_role("radio", name="Success").check()
-    page.get_by_role("dialog").get_by_role("button", name="Brin").click()
-    tap("See what changes")
+    tap(page.get_by_role("radio", name="Success"))
+    tap(page.get_by_role("dialog").get_by_role("button", name="Brin"))
+    press("See what changes")
     expect(part(page, "On your board")).to_have_text(["Bridge: Hope 5 → 4, Dread 5 → 6"])
     expect(part(page, "On air").last).to_contain_text("corrected")
     assert game.board()["seq"] == 4
-    tap("Correct it")
+    press("Correct it")
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.locator('[data-seq="3"] span')).to_contain_text("Brin succeeds")
     expect(page.locator('[data-seq="3"] em')).to_have_text(["corrected"])
@@ -51,14 +51,14 @@ def test_a_line_is_corrected_in_its_own_form_after_a_look_at_what_changes(game):
 
 @pytest.mark.slow
 def test_a_strike_drops_only_what_the_gm_was_shown(game):
-    page, tap = timeline(game, *BRIDGE)
-    tap("Strike #2")
+    page, press = timeline(game, *BRIDGE)
+    press("Strike #2")
     expect(part(page, "dropped")).to_contain_text(["test Bridge failure", "test Bridge success"])
     page.route("**/commands", lambda route: (game.do("test Bridge mixed"), route.continue_()), times=1)
-    tap("Strike and drop 2")
+    press("Strike and drop 2")
     expect(part(page, "dropped")).to_have_count(3)
     assert game.board()["seq"] == 5
-    tap("Strike and drop 3")
+    press("Strike and drop 3")
     expect(page.locator("#timeline em", has_text="struck")).to_have_count(4)
     expect(page.locator("#timeline .mends button")).to_have_text(["Correct", "Strike"])
 
@@ -66,13 +66,12 @@ def test_a_strike_drops_only_what_the_gm_was_shown(game):
 @pytest.mark.slow
 def test_a_press_of_its_own_that_waits_does_not_slip_in_under_a_review(game):
     page, held = game.console("clock Alarm 8"), []
-    finger = Finger(page)
     page.route("**/commands", lambda route: held.append(route), times=1)
     for label in ("Limited", "Timeline", "Correct #1"):
-        finger.tap(key(page, label))
+        tap(key(page, label))
     page.get_by_label("Segments").fill("1")
     for label in ("See what changes", "Correct it"):
-        finger.tap(key(page, label))
+        tap(key(page, label))
     held[0].continue_()
     expect(page.get_by_role("alert")).to_contain_text("The table is at record 2, not 1")
     assert game.board()["seq"] == 2
@@ -80,22 +79,22 @@ def test_a_press_of_its_own_that_waits_does_not_slip_in_under_a_review(game):
 
 @pytest.mark.slow
 def test_a_typed_amendment_and_all_commands_are_reviewed_too_and_show_no_roll(game):
-    page, tap = timeline(game, "fudge Venom Fair hidden", "note Later")
+    page, press = timeline(game, "fudge Venom Fair hidden", "note Later")
     page.get_by_label("Command", exact=True).fill("strike 2")
     page.keyboard.press("Enter")
     expect(part(page, "On air")).to_have_text(["The audience is told nothing."])
     for label in ("Back", "All commands", "Amend"):
-        tap(label)
+        press(label)
     page.keyboard.type("9\n")
     expect(page.get_by_role("alert")).to_have_text("There is no record 9.")
     page.get_by_label("Record", exact=True).clear()
     page.keyboard.type("#2\n")  # With no key between them, two quick Enters would be a double tap.
     page.get_by_label("Command to play").select_option("Roll")
-    tap("Venom")
-    tap("See what changes")
+    press("Venom")
+    press("See what changes")
     expect(part(page, "What happens")).to_contain_text("The dice decide")
     assert game.board()["seq"] == 2
-    tap("Correct it")
+    press("Correct it")
     expect(page.locator('[data-seq="2"] span')).to_contain_text("The dice fall")
 
 

@@ -5,21 +5,32 @@ import random
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.support.console import EVENT, Finger, game, key, panel, reading, service, waiting
+from tests.support.console import EVENT, game, key, panel, reading, service, waiting
+from tests.support.taps import NOTICING, double_tap, tap
 
 __all__ = ["game", "service"]
+
+
+def test_quick_taps_on_different_buttons_are_all_taken(game):
+    page = game.console(*EVENT, "scene Bridge d12")
+    who, result = key(page.locator("#who"), "Ash"), key(panel(page, "Bridge"), "Success")
+    tap(key(page.locator("#who"), "Brin"))
+    page.wait_for_timeout(NOTICING * 1000)  # From here on nothing moves, so neither tap gets a second try.
+    who.click()
+    result.click()
+    expect(page.get_by_role("status")).to_contain_text("Ash succeeds")
 
 
 @pytest.mark.slow
 def test_different_presses_forms_and_lines_wait_for_a_stopped_service_and_a_reload(game):
     page = game.console("cohort Ash Brin Cato", "scenario start", "event start", "scene Bridge d12")
-    address, finger = page.url, Finger(page)
+    address = page.url
     with game.stopped():
         for player, result in (("Ash", "Success"), ("Brin", "Failure"), ("Cato", "Success")):
-            finger.tap(key(page.locator("#who"), player))
-            finger.tap(key(panel(page, "Bridge"), result))
+            tap(key(page.locator("#who"), player))
+            tap(key(panel(page, "Bridge"), result))
         for trait in ("Keen", "Bold"):
-            finger.tap(key(page, "Trait…"))
+            tap(key(page, "Trait…"))
             page.keyboard.type(f"{trait}\n")
             expect(page.get_by_role("dialog")).to_have_count(0)
         for name in ("Gate", "Moat"):
@@ -50,24 +61,23 @@ def test_different_presses_forms_and_lines_wait_for_a_stopped_service_and_a_relo
         *(("scene", name, None) for name in ("Gate", "Moat")),
         ("gain", None, None),
     ]
-    key(page, "Dismiss").click()
+    tap(key(page, "Dismiss"))
     expect(page.get_by_role("status")).to_contain_text("Doom rises")
 
 
 @pytest.mark.slow
 def test_presses_show_at_once_while_the_service_is_paused_and_each_can_be_dropped(game):
     page = game.console(*EVENT, "scene Bridge d12")
-    finger = Finger(page)
     with game.paused():
-        finger.tap(key(page, "Miff"))  # This one is in the service's socket, and cannot be called back.
+        tap(key(page, "Miff"))  # This one is in the service's socket, and cannot be called back.
         expect(waiting(page)).to_have_count(1, timeout=3000)
         for _ in range(5):
-            finger.tap(key(page, "Gain Doom"))
+            tap(key(page, "Gain Doom"))
         expect(key(page, "Gain Doom")).to_have_attribute("data-waiting", "5")
-        finger.tap(page.get_by_role("button", name="Drop: Bridge: Miff"))
-        finger.tap(key(page, "Failure"))
+        tap(page.get_by_role("button", name="Drop: Bridge: Miff"))
+        tap(key(page, "Failure"))
         expect(page.locator("#undo")).to_contain_text("Drop Bridge: Failure")
-        finger.tap(page.locator("#undo"))
+        tap(page.locator("#undo"))
         expect(waiting(page)).to_have_text(["Gain Doom✕"] * 5)
     expect(reading(page, "Doom")).to_have_text("7")
     assert game.played()[4:] == [("gain", None, None)] * 5
@@ -77,14 +87,14 @@ def test_presses_show_at_once_while_the_service_is_paused_and_each_can_be_droppe
 def test_a_dropped_press_whose_fate_is_unknown_is_undone_only_if_it_landed(game, reached):
     page, held = game.console("clock Alarm 8", "tick Alarm"), []
     page.route("**/commands", lambda route: held.append(route), times=1)
-    key(page, "Great").click()
+    tap(key(page, "Great"))
     expect(waiting(page)).to_have_count(1)
-    page.locator("#undo").click()
+    tap(page.locator("#undo"))
     if reached:
         game.do(held[0].request.post_data)
     with page.expect_response("**/landed?*"):
         held[0].abort()
-    key(page, "Limited").click()
+    tap(key(page, "Limited"))
     expect(page.get_by_role("status")).to_contain_text("Alarm fills to 2 of 8.")
     assert game.board()["seq"] == (5 if reached else 3)
 
@@ -100,21 +110,20 @@ def test_four_quick_undos_undo_four(game):
 def test_a_double_tap_presses_nothing_twice_and_nothing_that_comes_under_it(game):
     page = game.console(*EVENT, "clock Done 1", "tick Done", "scene Bridge d12")
     page.set_viewport_size({"width": 390, "height": 844})
-    finger = Finger(page)
-    finger.double_tap(key(page, "Clear"))
+    double_tap(key(page, "Clear"))
     expect(panel(page, "Done")).to_have_count(0)
-    finger.double_tap(key(page, "Success"))
+    double_tap(key(page, "Success"))
     expect(page.get_by_role("alert")).to_contain_text("A double tap counts once")
-    finger.tap(key(page, "Trait…"))
+    tap(key(page, "Trait…"))
     page.keyboard.type("Keen")
-    finger.double_tap(page.locator("dialog [type=submit]"))
+    double_tap(page.locator("dialog [type=submit]"))
     expect(page.get_by_role("dialog")).to_have_count(0)
-    finger.double_tap(page.locator("#new"))
+    double_tap(page.locator("#new"))
     page.keyboard.type("Gate")
-    finger.double_tap(page.locator("dialog [type=submit]"))
+    double_tap(page.locator("dialog [type=submit]"))
     expect(panel(page, "Gate")).to_be_visible()
-    finger.double_tap(key(page.locator("#who"), "Ash"))
-    finger.tap(key(panel(page, "Gate"), "Miff"))
+    double_tap(key(page.locator("#who"), "Ash"))
+    tap(key(panel(page, "Gate"), "Miff"))
     expect(page.get_by_role("status")).to_contain_text("Ash miffs")
     assert [verb for verb, *_ in game.played()[6:]] == ["clear", "test", "trait", "scene", "test"]
     assert game.board()["seq"] == 11
@@ -125,8 +134,8 @@ def test_a_double_tap_revokes_one_seat(game):
     for name in ("Ash", "Brin"):
         game.service.seat(name, game.table)
     page = game.console()
-    key(page, "Seats").click()
-    Finger(page).double_tap(key(page, "Revoke").first)
+    tap(key(page, "Seats"))
+    double_tap(key(page, "Revoke").first)
     expect(page.locator("#seats li b")).to_have_text(["Brin"])
     assert game.service.get(f"/api/tables/{game.table}/seats").json()["seats"] == ["Brin"]
 
@@ -144,7 +153,7 @@ def test_a_button_that_another_consoles_press_moves_under_the_finger_is_not_pres
     expect(page.get_by_role("alert")).to_contain_text("nothing was pressed")
     page.keyboard.type("uu")  # Nor has the GM yet read what Undo would take back.
     page.clock.resume()
-    key(page, "Limited").click()
+    tap(key(page, "Limited"))
     expect(reading(page, "Ticks")).to_have_text("1")
 
 
@@ -186,20 +195,20 @@ def test_typed_words_and_pasted_lines_play_nothing(game):
 def test_random_presses_through_outages_land_as_they_were_meant(game, seed):
     page = game.console(*EVENT, "clock Alarm 99", "clock Watch 99")
     page.set_viewport_size({"width": 1500, "height": 900})
-    chance, finger, meant = random.Random(seed), Finger(page), []
+    chance, meant = random.Random(seed), []
 
     def button(press):
         name, by = chance.choice(["Alarm", "Watch"]), chance.choice(["Ash", "Brin", None])
         if by:
-            finger.tap(key(page.locator("#who"), by))
+            tap(key(page.locator("#who"), by))
         press(key(panel(page, name), "Limited"))
         meant.append(("tick", name, by))
 
     def form():
-        finger.tap(key(page, "Trait…"))
+        tap(key(page, "Trait…"))
         page.keyboard.type(name := f"T{chance.randrange(10**6)}")
-        page.get_by_role("radio", name="Doom").check()
-        finger.double_tap(page.locator("dialog [type=submit]"))
+        tap(page.get_by_role("radio", name="Doom"))
+        double_tap(page.locator("dialog [type=submit]"))
         expect(page.get_by_role("dialog")).to_have_count(0)
         meant.append(("trait", name, None))
 
@@ -210,11 +219,11 @@ def test_random_presses_through_outages_land_as_they_were_meant(game, seed):
 
     def undo():
         if meant:
-            finger.tap(page.locator("#undo"))
+            tap(page.locator("#undo"))
             meant.pop()
 
     def play(count):
-        moves = [lambda: button(finger.tap), lambda: button(finger.double_tap), form, line, undo]
+        moves = [lambda: button(tap), lambda: button(double_tap), form, line, undo]
         for move in chance.choices(moves, [3, 2, 1, 1, 2], k=count):
             move()
 
@@ -224,12 +233,12 @@ def test_random_presses_through_outages_land_as_they_were_meant(game, seed):
         with outage():
             play(6)
             for _ in range(2):
-                button(finger.tap)
-            finger.tap(key(page, "Show every press that waits"))
+                button(tap)
+            tap(key(page, "Show every press that waits"))
             drops = waiting(page).filter(has_text="Limited").get_by_role("button")
             expect(drops.last).to_be_visible()
             page.wait_for_timeout(200)  # The last press is listed only once it has waited for a moment.
-            finger.tap(drops.nth(-2))
+            tap(drops.nth(-2))
             del meant[-2]
         if chance.random() < 0.5:
             page.reload()

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import season
-from tests.support.console import Finger, game, key, panel, reading, service
+from tests.support.console import game, key, panel, reading, service
+from tests.support.taps import tap
 
 __all__ = ["game", "service"]
 
@@ -28,7 +29,7 @@ def test_thirty_are_ticked_at_once_on_a_laptop_and_each_is_two_taps_away_on_a_ph
     page.set_viewport_size({"width": 1366, "height": 768})
     expect(key(page, "+")).to_have_count(30)
     page.wait_for_function(ALL_IN_REACH, arg=".quick .key")
-    key(panel(page, "Dara's Eye"), "+").click()
+    tap(key(panel(page, "Dara's Eye"), "+"))
     expect(panel(page, "Dara's Eye").locator(".reading")).to_have_text("1/6")
 
     page.keyboard.type("fSASH")
@@ -36,19 +37,19 @@ def test_thirty_are_ticked_at_once_on_a_laptop_and_each_is_two_taps_away_on_a_ph
     page.keyboard.type("\n1")
     expect(panel(page, "Red Sashes").locator(".reading")).to_have_text("1/8")
 
-    page.get_by_role("button", name="Healing").click()
+    tap(page.get_by_role("button", name="Healing"))
     expect(key(page, "+")).to_have_count(26)
     page.set_viewport_size({"width": 390, "height": 664})
-    key(page, "Show every panel's name").click()
+    tap(key(page, "Show every panel's name"))
     page.wait_for_function(ALL_IN_REACH, arg=".index button")
-    key(page.get_by_role("dialog"), "Go to Cato's Lungs").click()
+    tap(key(page.get_by_role("dialog"), "Go to Cato's Lungs"))
     expect(key(panel(page, "Cato's Lungs"), "+")).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.slow
 def test_countdowns_are_ordered_and_grouped_by_dragging_and_by_keys(game):
     page = game.console(*FACTIONS)
-    key(page, "List").click()
+    tap(key(page, "List"))
     key(page, "Move Boat").drag_to(panel(page, "Sashes"), target_position={"x": 60, "y": 4})
     expect(shown(page)).to_have_text(["Factions", "Crows", "Boat", "Sashes"])
     key(page, "Move Boat").focus()
@@ -70,22 +71,22 @@ def test_countdowns_are_ordered_and_grouped_by_dragging_and_by_keys(game):
 @pytest.mark.slow
 def test_the_details_take_a_reason_and_each_edit_and_a_finished_one_is_found_again(game):
     page = game.console(*FACTIONS)
-    dialog, finger = page.get_by_role("dialog"), Finger(page)
-    key(page, "Open Crows").click()
+    dialog = page.get_by_role("dialog")
+    tap(key(page, "Open Crows"))
     dialog.get_by_label("Why?").fill("They bribe the watch")
-    finger.tap(key(dialog, "Standard"))
+    tap(key(dialog, "Standard"))
     expect(dialog.locator(".history li").first).to_contain_text("They bribe the watch")
     expect(dialog.get_by_label("Why?")).to_have_value("")
-    dialog.get_by_role("radio", name="Teal").check()
-    dialog.get_by_label("Pinned").uncheck()
-    key(dialog, "Projects").click()
+    tap(dialog.get_by_role("radio", name="Teal"))
+    tap(dialog.get_by_label("Pinned"))
+    tap(key(dialog, "Projects"))
     expect(dialog.locator(".history li")).to_have_count(5)
     size = dialog.get_by_label("Size", exact=True)
     size.fill("2")
     size.press("Enter")
     expect(dialog.get_by_role("alert")).to_contain_text("leaves none to go")
     size.fill("8")
-    finger.tap(key(dialog, "Set the size"))
+    tap(key(dialog, "Set the size"))
     dialog.get_by_label("Group", exact=True).fill("Half a thou")
     dialog.get_by_label("Memo", exact=True).fill("Want the docks")
     page.keyboard.press("Escape")
@@ -93,17 +94,17 @@ def test_the_details_take_a_reason_and_each_edit_and_a_finished_one_is_found_aga
     wanted = {"ticks": 2, "limit": 8, "colour": "teal", "pinned": False, "group": "Projects"}
     assert {field: countdown(game, "Crows")[field] for field in wanted} == wanted
 
-    finger.tap(key(page, "Open Crows"))
+    tap(key(page, "Open Crows"))
     dialog.get_by_label("Memo", exact=True).fill(too_long := "x" * 5000)
     page.keyboard.press("Escape")
-    finger.tap(page.locator(".waiting [data-refused] button").first)
+    tap(page.locator(".waiting [data-refused] button").first)
     expect(dialog.get_by_label("Memo", exact=True)).to_have_value(too_long)
     page.keyboard.press("Escape")
 
     game.do("rename Crows Rooks", "clear Rooks")
     page.get_by_label("Find a countdown").fill("crows")
-    key(page, "Look among the finished").click()
-    dialog.get_by_role("button", name="Rooks").click()
+    tap(key(page, "Look among the finished"))
+    tap(dialog.get_by_role("button", name="Rooks"))
     expect(dialog.locator(".history")).to_contain_text("They bribe the watch")
 
 
@@ -113,11 +114,11 @@ def test_a_new_table_leads_to_a_countdown_the_overlay_and_a_seat(game):
     steps = page.get_by_role("region", name="First steps")
     steps.get_by_label("What is coming").fill("The Watch")
     page.keyboard.press("Enter")
-    key(panel(page, "The Watch"), "Standard").click()
-    key(steps, "Copy").click()
+    tap(key(panel(page, "The Watch"), "Standard"))
+    tap(key(steps, "Copy"))
     overlay = game.open(steps.get_by_label("Link for OBS").input_value())
     expect(overlay.locator('[data-name="The Watch"] [data-value="ticks"]')).to_have_text("2")
-    key(steps, "Go to the seats").click()
+    tap(key(steps, "Go to the seats"))
     page.get_by_label("Whose seat").fill("Ash")
     page.keyboard.press("Enter")
     seat = game.open(page.get_by_label("Seat link").input_value(), 390, 844)
@@ -125,15 +126,15 @@ def test_a_new_table_leads_to_a_countdown_the_overlay_and_a_seat(game):
     expect(reading(seat, "Ticks")).to_have_text("2")
     page.reload()
     expect(steps.locator("[data-done]")).to_have_count(3)
-    key(steps, "Dismiss the first steps").click()
+    tap(key(steps, "Dismiss the first steps"))
     expect(steps).to_be_hidden()
 
 
 @pytest.mark.slow
 def test_a_timer_is_started_and_moved_and_reads_right_on_a_phone_whose_clock_is_out(game):
     page = game.console()
-    page.locator("#new").click()
-    page.get_by_role("radio", name="Timer").check()
+    tap(page.locator("#new"))
+    tap(page.get_by_role("radio", name="Timer"))
     for label, text in (("Name", "Torch"), ("Duration", "50m"), ("Owner", "Ash")):
         page.get_by_role("dialog").get_by_label(label, exact=True).fill(text)
     page.keyboard.press("Enter")
@@ -142,8 +143,8 @@ def test_a_timer_is_started_and_moved_and_reads_right_on_a_phone_whose_clock_is_
     phone.goto(game.service.seat("Ash", game.table)["link"])
     for each in (page, phone):
         expect(reading(each, "Time")).to_contain_text("49:")
-    key(phone, "+1 min").click()
-    key(page, "Pause").click()
+    tap(key(phone, "+1 min"))
+    tap(key(page, "Pause"))
     expect(key(phone, "Resume")).to_be_visible()
     left = -int(-countdown(game, "Torch")["left"] // 1)
     for each in (page, phone):

@@ -3,20 +3,20 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.console import EVENT, Finger, game, key, panel, reading, send_form, service, waiting
+from tests.support.console import EVENT, game, key, panel, reading, send_form, service, waiting
+from tests.support.taps import tap
 
 __all__ = ["game", "service"]
 
 
 def test_a_cancelled_form_opens_empty(game):
     page = game.console()
-    finger = Finger(page)
     for opener, label in ((key(page, "Note…"), "Text"), (page.locator("#new"), "Name")):
-        finger.tap(opener)
+        tap(opener)
         page.keyboard.type("The duke lies")
         expect(page.get_by_label(label, exact=True)).to_have_value("The duke lies")
         page.keyboard.press("Escape")
-        finger.tap(opener)
+        tap(opener)
         expect(page.get_by_label(label, exact=True)).to_have_value("")
         page.keyboard.press("Escape")
 
@@ -25,14 +25,13 @@ def test_a_cancelled_form_opens_empty(game):
 def test_resume_takes_the_place_of_pause_and_a_rename_keeps_the_focus(game):
     page = game.console("scene Bridge d6", "clock Alarm 4")
     page.set_viewport_size({"width": 390, "height": 2400})
-    finger = Finger(page)
     for name in ("Bridge", "Alarm"):
-        finger.tap(key(panel(page, name), "More"))
+        tap(key(panel(page, name), "More"))
         place = key(panel(page, name), "Pause").bounding_box()
-        finger.tap(key(panel(page, name), "Pause"))
+        tap(key(panel(page, name), "Pause"))
         expect(key(panel(page, name), "Resume")).to_have_count(2)
         assert key(panel(page, name), "Resume").last.bounding_box() == place
-    finger.tap(key(panel(page, "Alarm"), "Rename…"))
+    tap(key(panel(page, "Alarm"), "Rename…"))
     send_form(page, New="Sirens")
     expect(key(panel(page, "Sirens"), "Rename…")).to_be_focused()
 
@@ -40,16 +39,15 @@ def test_resume_takes_the_place_of_pause_and_a_rename_keeps_the_focus(game):
 @pytest.mark.slow
 def test_labels_and_presses_allow_for_those_that_wait(game):
     page = game.console("clock Alarm 8", "tick Alarm", "tick Alarm 2", "tick Alarm 3")
-    finger = Finger(page)
     with game.paused():
         for undo, redo in (("3 of 8", "6 of 8"), ("1 of 8", "3 of 8")):
-            finger.tap(page.locator("#undo"))
+            tap(page.locator("#undo"))
             expect(page.locator("#undo")).to_contain_text(undo)
             expect(page.locator("#redo")).to_contain_text(redo)
-        finger.tap(key(panel(page, "Alarm"), "More"))
-        finger.tap(key(page, "Rename…"))
+        tap(key(panel(page, "Alarm"), "More"))
+        tap(key(page, "Rename…"))
         send_form(page, New="Sirens")
-        finger.tap(key(page, "Great"))
+        tap(key(page, "Great"))
         expect(waiting(page)).to_have_count(4)
     expect(reading(panel(page, "Sirens"), "Ticks")).to_have_text("4")
 
@@ -70,7 +68,7 @@ def test_a_line_typed_on_a_panel_goes_to_the_bar_and_one_key_plays_what_a_refusa
     expect(bar).to_have_value("")
     assert game.board()["seq"] == 2
 
-    key(page, "Seats").click()
+    tap(key(page, "Seats"))
     page.get_by_label("Role").select_option("button")
     page.locator("#seats textarea").press_sequentially("undo")
     expect(page.locator("#seats textarea")).to_have_value("undo")
@@ -83,9 +81,8 @@ def test_one_result_is_built_from_several_dice_and_six_names_are_in_sight(game):
     expect(page.locator("#who div button")).to_have_count(6)
     for name in page.locator("#who div button").all():
         expect(name).to_be_in_viewport(ratio=0.99)
-    finger = Finger(page)
     for label in ("Overpowering", "Start again", "Critical", "Botch", "Critical", "Report it"):
-        finger.tap(key(page, label))
+        tap(key(page, label))
     expect(page.get_by_role("status")).to_contain_text("pending")
     tides = game.board()["tides"]
     assert (game.board()["seq"], tides["pending_destiny"], tides["pending_doom"]) == (4, 2, 1)
@@ -100,14 +97,14 @@ def test_a_review_names_what_a_rewind_reveals_and_undoes_and_what_a_strike_drops
     expect(dialog.get_by_role("region", name="Secrets that go on air")).to_contain_text("Plot")
     expect(dialog.get_by_role("region", name="Corrections that are undone")).to_contain_text("#4")
     assert game.board()["seq"] == 4
-    key(dialog, "Rewind and reveal Plot").click()
+    tap(key(dialog, "Rewind and reveal Plot"))
     expect(panel(page, "Plot").locator(".badge")).to_have_text("Public")
 
     game.do("pool Fuse 4", "roll Fuse 6 6 1 1", "roll Fuse 6 1", "roll Fuse")
     bar.fill("strike 7")
     page.keyboard.press("Enter")
     expect(dialog.get_by_role("region", name="dropped")).to_contain_text("#8")
-    key(dialog, "Strike and drop 1").click()
+    tap(key(dialog, "Strike and drop 1"))
     expect(dialog).to_have_count(0)
 
 
@@ -116,12 +113,11 @@ def test_the_timeline_names_the_seat_and_corrects_a_tick_from_before_a_rename(ga
     game.do("clock Alarm 8")
     game.service.post("tick Alarm", game.table, game.service.seat("Booth", game.table, role="crew")["token"])
     page = game.console("rename Alarm Sirens")
-    finger = Finger(page)
-    key(page, "Timeline").click()
+    tap(key(page, "Timeline"))
     expect(page.locator('[data-seq="2"] small')).to_contain_text("pressed by Booth")
-    finger.tap(key(page, "Correct #2"))
+    tap(key(page, "Correct #2"))
     page.get_by_label("Steps", exact=True).fill("3")
     for label in ("Sirens", "See what changes", "Correct it"):
-        finger.tap(key(page.get_by_role("dialog"), label))
+        tap(key(page.get_by_role("dialog"), label))
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert game.board()["countdowns"][0]["ticks"] == 3

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.console import EVENT, game, key, panel, reading, send_form, service
 from tests.support.processes import cli
 from tests.support.serving import TOKEN
+from tests.support.taps import tap
 
 __all__ = ["game", "service"]
 
@@ -15,7 +16,7 @@ def give(console, name, role):
     console.get_by_label("Role").select_option(label=role)
     console.keyboard.press("Enter")
     link = console.get_by_label("Seat link").input_value()
-    key(console, "Close").click()
+    tap(key(console, "Close"))
     return link
 
 
@@ -25,7 +26,7 @@ def revoke(game, name):
 
 def test_the_crew_plays_what_is_public_hears_no_secret_and_is_shut_out_when_revoked(game):
     console = game.console(*EVENT, "clock Alarm 4", "stage Alarm 3 Betrayal", "clock Traitor 4 hidden")
-    key(console, "Seats").click()
+    tap(key(console, "Seats"))
     link = give(console, "Booth", "Crew")
     expect(console.locator("#seats li").last).to_have_text("BoothCrewNew linkRevoke")
     expect(console.get_by_label("Role")).to_have_value("player")
@@ -34,11 +35,11 @@ def test_the_crew_plays_what_is_public_hears_no_secret_and_is_shut_out_when_revo
     crew.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     crew.on("requestfinished", lambda request: "/api/" in request.url and responses.append(request.response()))
     crew.goto(link)
-    key(crew.locator("#who"), "Ash").click()
-    key(panel(crew, "Alarm"), "Limited").click()
+    tap(key(crew.locator("#who"), "Ash"))
+    tap(key(panel(crew, "Alarm"), "Limited"))
     expect(reading(panel(crew, "Alarm"), "Ticks")).to_have_text("1")
-    key(crew, "All commands").click()
-    key(crew.get_by_role("dialog"), "Note").click()
+    tap(key(crew, "All commands"))
+    tap(key(crew.get_by_role("dialog"), "Note"))
     crew.locator("dialog form.command input[type=text]").fill("Act two")
     send_form(crew)
     expect(crew.locator("#timeline li").first).to_have_text("Act two.")
@@ -46,12 +47,12 @@ def test_the_crew_plays_what_is_public_hears_no_secret_and_is_shut_out_when_revo
     game.do("undo", "tick Traitor")
     expect(crew.locator("#timeline")).not_to_contain_text("Act two")
 
-    key(crew, "Export").click()
+    tap(key(crew, "Export"))
     expect(crew.get_by_text("Holds your secrets")).to_have_count(0)
     heard = "".join([*frames, *(response.text() for response in responses)])
     assert [word for word in ("Alarm", "Traitor", "Betrayal", '"seq"') if word in heard] == ["Alarm"]
     with crew.expect_download():
-        crew.get_by_role("button", name="Recap page").click()
+        tap(crew.get_by_role("button", name="Recap page"))
     revoke(game, "Booth")
     expect(crew.get_by_text("The GM has revoked it")).to_be_visible()
 
@@ -59,15 +60,15 @@ def test_the_crew_plays_what_is_public_hears_no_secret_and_is_shut_out_when_revo
 @pytest.mark.slow
 def test_a_second_gm_has_the_console_of_one_table_and_spoils_no_other_token(game):
     page = game.console("clock Traitor 4 hidden")
-    key(page, "Seats").click()
+    tap(key(page, "Seats"))
     with page.expect_event("load"):
         page.goto(give(page, "Brin", "GM"))
-    key(panel(page, "Traitor"), "Limited").click()
+    tap(key(panel(page, "Traitor"), "Limited"))
     expect(page.locator("#undo")).to_contain_text("Traitor fills to 1")
     page.reload()
-    page.locator("#tables").click()
+    tap(page.locator("#tables"))
     expect(page.get_by_role("alert")).to_contain_text("A seat opens only its one table")
-    key(page, "Seats").click()
+    tap(key(page, "Seats"))
     expect(page.locator("#seats li")).to_have_text(["BrinGM"])
     expect(page.get_by_label("Whose seat")).to_be_hidden()
 

@@ -19,6 +19,7 @@ from doomclock.adapters.outbound.stores.memory import MemoryStore
 from tests.support.browser import launch
 from tests.support.processes import cli_json, until
 from tests.support.serving import TOKEN, Serving, bearer
+from tests.support.taps import tap
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +152,7 @@ def test_the_link_builder_names_no_hidden_countdown_or_group(service):
         service.do("clock Alarm 4 group=Guards", "clock Plot 4 group=Cult hidden", table="builder")
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(f"{service.url}/console/builder#token={TOKEN}")
-        page.get_by_role("button", name="Stream").click()
+        tap(page.get_by_role("button", name="Stream"))
         expect(page.locator("#link-countdown option")).to_have_text(["Every one", "Alarm"])
         expect(page.locator("#link-group option")).to_have_text(["Every one", "Guards"])
         for option, value in {"countdown": "Alarm", "group": "Guards", "layout": "slim"}.items():

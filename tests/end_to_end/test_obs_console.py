@@ -7,32 +7,32 @@ from datetime import datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.console import Finger, game, service
+from tests.support.console import game, service
 from tests.support.obs import recordings
 from tests.support.obs_stand_in import PASSWORD, StandIn
 from tests.support.processes import until
+from tests.support.taps import double_tap, tap
 
 __all__ = ["game", "service"]
 
 
 def saved(page, label):
     with page.expect_download() as download:
-        page.get_by_role("button", name=label).click()
+        tap(page.get_by_role("button", name=label))
     return download.value.path()
 
 
 @pytest.mark.slow
 def test_a_night_from_the_password_to_the_videos_files(game):
     page = game.console()
-    page.locator('nav [value="stream"]').click()
-    finger = Finger(page)
+    tap(page.locator('nav [value="stream"]'))
     with StandIn() as obs:
         page.get_by_label("OBS's address").fill(f"127.0.0.1:{obs.port}")
         for password, state in (("wrong", "does not accept the password"), (PASSWORD, "OBS is connected")):
             page.get_by_label("Its password").fill(password)
-            finger.tap(page.get_by_role("button", name="Connect", exact=True))
+            tap(page.get_by_role("button", name="Connect", exact=True))
             expect(page.locator("#obs-state")).to_contain_text(state)
-        finger.double_tap(page.get_by_role("button", name="Add to OBS"))
+        double_tap(page.get_by_role("button", name="Add to OBS"))
         expect(page.locator("#obs")).to_contain_text('in the scene "Table"')
         assert obs.scenes["Table"] == [f"doomclock {game.table} overlay"]
         obs.state("STARTED", outputPath="/videos/one.mkv")
@@ -41,8 +41,8 @@ def test_a_night_from_the_password_to_the_videos_files(game):
         obs.state("STOPPED")
         until(lambda: recordings(game.service)[0]["end"])
     expect(page.locator('nav [value="stream"][data-trouble]')).to_have_count(1)
-    page.get_by_role("button", name="Disconnect").click()
-    page.locator('nav [value="downloads"]').click()
+    tap(page.get_by_role("button", name="Disconnect"))
+    tap(page.locator('nav [value="downloads"]'))
     expect(page.get_by_label("Video", exact=True)).to_contain_text("1: recording of")
     with zipfile.ZipFile(saved(page, "Everything for the video")) as bundle:
         markers = bundle.read("video.edl").decode()
@@ -51,14 +51,14 @@ def test_a_night_from_the_password_to_the_videos_files(game):
 
 def test_times_by_hand_are_used_or_refused_and_never_ignored(game):
     page = game.console("clock Alarm 4")
-    page.locator('nav [value="downloads"]').click()
+    tap(page.locator('nav [value="downloads"]'))
     page.get_by_label("Recording started").press("1")
-    page.get_by_role("button", name="YouTube chapters").click()
+    tap(page.get_by_role("button", name="YouTube chapters"))
     expect(page.get_by_role("alert")).to_contain_text("“Recording started” needs a whole date and time")
 
     (record,) = game.service.get(f"/api/tables/{game.table}/export").text.splitlines()[1:]
     played = datetime.fromisoformat(record.partition('"at":"')[2].partition('"')[0]).astimezone()
-    page.get_by_role("button", name="Add a pause").click()
+    tap(page.get_by_role("button", name="Add a pause"))
     for label, before in (("Recording started", 10), ("Pause 1 began", 8), ("Pause 1 ended", 5)):
         page.get_by_label(label).fill(f"{played - timedelta(minutes=before):%Y-%m-%dT%H:%M}")
     page.get_by_label("Offset").fill("1:30")
@@ -78,7 +78,7 @@ def test_the_export_panel_lists_the_logs_nights_and_follows_a_render(game):
         route.fulfill(json=status)
 
     page.route(re.compile("/api/.*/render"), render)
-    page.locator('nav [value="downloads"]').click()
+    tap(page.locator('nav [value="downloads"]'))
     expect(page.locator("#night option")).to_contain_text(["Every night", "Night 2: Smoke", "Night 1: Tarn"])
     expect(page.locator("#last-head")).to_contain_text("night 1")
     expect(page.locator("#last-head input")).to_have_value(head)
@@ -90,8 +90,8 @@ def test_the_export_panel_lists_the_logs_nights_and_follows_a_render(game):
     ]
     assert "Ambush" in saved(page, "Preparation").read_text("utf-8")
 
-    page.get_by_role("button", name="Render", exact=True).click()
+    tap(page.get_by_role("button", name="Render", exact=True))
     expect(page.locator("#render output")).to_have_text("25%")
     assert "session=2" in asked[0]
-    page.get_by_role("button", name="Cancel the render").click()
+    tap(page.get_by_role("button", name="Cancel the render"))
     expect(page.locator("#render")).to_contain_text("was cancelled")

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import season
-from tests.support.console import EVENT, Finger, game, key, panel, reading, service, waiting
+from tests.support.console import EVENT, game, key, panel, reading, service, waiting
+from tests.support.taps import double_tap, tap
 
 __all__ = ["game", "service"]
 
@@ -17,19 +18,19 @@ def sit(game, link):
 
 def test_a_seat_is_handed_out_played_and_revoked(game):
     console = game.console(*EVENT)
-    key(console, "Seats").click()
+    tap(key(console, "Seats"))
     expect(console.locator("#loopback")).to_contain_text("--host 0.0.0.0", use_inner_text=True)
     expect(console.locator("#loopback")).to_be_visible()
-    console.get_by_role("button", name="Give a seat: Ash").click()
+    tap(console.get_by_role("button", name="Give a seat: Ash"))
     expect(console.get_by_alt_text("QR code of Ash's link")).to_be_visible()
     phone = sit(game, console.get_by_label("Seat link").input_value())
     assert "token" not in phone.url
 
     phone.reload()
-    phone.get_by_role("button", name="Add a die: Destiny 2 → 1").click()
+    tap(phone.get_by_role("button", name="Add a die: Destiny 2 → 1"))
     expect(console.locator("#undo")).to_contain_text("Ash")
-    key(console, "Close").click()
-    console.get_by_role("button", name="Revoke: Ash").click()
+    tap(key(console, "Close"))
+    tap(console.get_by_role("button", name="Revoke: Ash"))
     expect(console.get_by_role("button", name="Give a seat: Ash")).to_be_visible()
     expect(phone.get_by_text("The GM has revoked it")).to_be_visible()
     assert game.board()["tides"]["destiny"] == 1
@@ -38,17 +39,16 @@ def test_a_seat_is_handed_out_played_and_revoked(game):
 def test_a_trait_is_paid_by_destiny_or_by_doom(game):
     game.do(*EVENT, "set destiny 1")
     phone = sit(game, game.service.seat("Ash", game.table)["link"])
-    finger = Finger(phone)
-    finger.tap(key(phone, "Pay Destiny"))
+    tap(key(phone, "Pay Destiny"))
     expect(phone.get_by_role("alert")).to_have_text("Type its name first.")
     phone.keyboard.type("Keen ")
     game.do("gain doom")
     expect(reading(phone, "Doom")).to_have_text("3")
     phone.keyboard.type("Eye")
-    finger.tap(key(phone, "Pay Destiny"))
+    tap(key(phone, "Pay Destiny"))
     expect(key(phone, "Pay Destiny")).to_be_disabled()
     phone.get_by_label("Trait's name").fill("Keen Eye")
-    phone.get_by_role("button", name="Add to Doom: Doom 3 → 4").click()
+    tap(phone.get_by_role("button", name="Add to Doom: Doom 3 → 4"))
     expect(reading(phone, "Doom")).to_have_text("4")
     assert [trait["name"] for trait in game.board()["tides"]["traits"]] == ["Keen Eye"] * 2
 
@@ -56,12 +56,12 @@ def test_a_trait_is_paid_by_destiny_or_by_doom(game):
 def test_a_player_presses_only_their_own_sequences_and_cards(game):
     game.do("sequence Ward owner=Ash card=Aegis", "sequence Hex owner=Brin")
     phone = sit(game, game.service.seat("Ash", game.table)["link"])
-    key(phone, "Use for 1").click()
+    tap(key(phone, "Use for 1"))
     expect(phone.get_by_role("status")).to_contain_text("Ash uses Ward for 1")
     expect(panel(phone, "Hex").get_by_role("button")).to_have_count(0)
     expect(key(panel(phone, "Ward"), "Flipside")).to_be_disabled()
     phone.get_by_label("Action Card's name").fill("Cleave")
-    key(panel(phone, "Action Card"), "Flipside").click()
+    tap(key(panel(phone, "Action Card"), "Flipside"))
     expect(phone.get_by_role("status")).to_have_text("Ash plays the flipside of Cleave.")
 
 
@@ -85,13 +85,12 @@ def test_a_page_without_a_link_says_what_to_do(game):
 def test_a_double_tap_pays_once_and_presses_wait_for_a_paused_service(game):
     game.do(*EVENT)
     phone = sit(game, game.service.seat("Ash", game.table)["link"])
-    finger = Finger(phone)
     with game.paused():
         for trait in ("Keen", "Bold", "Slip"):
             phone.get_by_label("Trait's name").fill(trait)
-            finger.double_tap(key(phone, "Add to Doom"))
-        finger.tap(key(phone, "Show every press that waits"))
-        finger.tap(key(phone, "Drop: Slip"))
+            double_tap(key(phone, "Add to Doom"))
+        tap(key(phone, "Show every press that waits"))
+        tap(key(phone, "Drop: Slip"))
         expect(waiting(phone)).to_have_count(2)
     expect(waiting(phone)).to_have_count(0)
     assert game.played()[3:] == [("trait", "Keen", "Ash"), ("trait", "Bold", "Ash")]
@@ -113,7 +112,7 @@ def test_an_old_link_spoils_no_good_one_and_each_tab_keeps_its_seat(game):
     phone = sit(game, good)
     phone.goto(old)
     expect(phone.get_by_text("This link no longer opens a seat")).to_be_visible()
-    key(phone, "Use this browser's other link").click()
+    tap(key(phone, "Use this browser's other link"))
     expect(phone.locator("#player")).to_have_text("Ash")
 
     with phone.expect_popup() as opened:
@@ -144,8 +143,8 @@ def test_a_seat_opens_on_the_board_with_its_groups_and_colours_and_asks_how_a_tr
     game.do(*EVENT)
     phone.get_by_label("Trait's name").fill("Keen Eye")
     panel(phone, "Trait").get_by_label("How does it show").fill("a glint in the reeds")
-    key(phone, "Pay Destiny").click()
+    tap(key(phone, "Pay Destiny"))
     expect(phone.get_by_role("status")).to_contain_text("a glint in the reeds")
     panel(phone, "Destiny and Doom").get_by_label("How does it show").fill("one last push")
-    key(phone, "Add a die").click()
+    tap(key(phone, "Add a die"))
     expect(phone.get_by_role("status")).to_contain_text("one last push")

@@ -1,9 +1,7 @@
 """What the tests of the console and the seats share: a table of their own, and pages open on it."""
 
-import math
 import re
 import signal
-import time
 from contextlib import contextmanager
 from uuid import uuid4
 
@@ -11,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.serving import TOKEN, Serving
+from tests.support.taps import tap
 
 expect.set_options(timeout=20_000)
 # As on a phone that reaches the service by plain http.
@@ -94,29 +93,6 @@ class Game:
         return self.open(f"/overlay/{self.table}", 480, 360)
 
 
-class Finger:
-    """Taps as a person does. Each tap carries its own time, so a busy machine cannot turn one gesture into another."""
-
-    def __init__(self, page):
-        self._input, self._at, self._spot = page.context.new_cdp_session(page), 0, (0, 0)
-
-    def tap(self, control, *gaps):
-        control.hover()  # Waits until it is in sight and has settled.
-        box = control.bounding_box()
-        where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "clickCount": 1}
-        if math.dist(self._spot, spot := (where["x"], where["y"])) < 50:
-            time.sleep(max(0, self._at + 0.55 - time.time()))  # Sooner would be a double tap.
-        self._at, self._spot = time.time(), spot
-        for gap in (0, *gaps):
-            time.sleep(gap)
-            self._at += gap
-            for type in ("mousePressed", "mouseReleased"):
-                self._input.send("Input.dispatchMouseEvent", {"type": type, "timestamp": self._at, **where})
-
-    def double_tap(self, control):
-        self.tap(control, 0.2)
-
-
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
     with Serving(tmp_path_factory.mktemp("console") / "game.db", nats=False) as serving:
@@ -154,15 +130,15 @@ def send_form(page, **fields):
     dialog = page.get_by_role("dialog")
     for label, value in fields.items():
         if value is True:
-            dialog.get_by_label(re.compile(f"^{label}")).check()
+            tap(dialog.get_by_label(re.compile(f"^{label}")))
         else:
             dialog.get_by_label(label, exact=True).fill(value)
-    dialog.locator("[type=submit]").click()
+    tap(dialog.locator("[type=submit]"))
     expect(dialog).to_have_count(0)
 
 
 def start(page, kind, name, **fields):
-    page.locator("#new").click()
-    page.get_by_role("radio", name=kind, exact=True).check()
+    tap(page.locator("#new"))
+    tap(page.get_by_role("radio", name=kind, exact=True))
     send_form(page, Name=name, **fields)
     return panel(page, name)

@@ -15,6 +15,8 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
+from tests.support.taps import until_taken
+
 TIMEOUT = 60
 ENTER = "\ue007"
 FIND = """[...document.querySelectorAll(%s)].filter((node) => node.checkVisibility()
@@ -38,9 +40,12 @@ class Browser:
         pytest.fail(f"No {selector} holds {text!r}. The pages raised {self.faults()}.")
 
     def click(self, selector, text=""):
-        taps = [{"type": type, "button": 0} for type in ("pointerDown", "pointerUp")]
-        actions = [{"type": "pointerMove", **self.find(selector, text)}, *taps]
-        self.perform({"type": "pointer", "id": "pointer", "actions": actions})
+        def tap():
+            taps = [{"type": type, "button": 0} for type in ("pointerDown", "pointerUp")]
+            actions = [{"type": "pointerMove", **self.find(selector, text)}, *taps]
+            self.perform({"type": "pointer", "id": "pointer", "actions": actions})
+
+        until_taken(self.evaluate, tap)
 
     def type(self, text):
         actions = [{"type": type, "value": key} for key in text for type in ("keyDown", "keyUp")]
