@@ -91,6 +91,7 @@ async def host(store: Store, options: ServeOptions, clock: Callable[[], datetime
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(await _listen(hosted, options))
         share_address = await _share_address(hosted, options)
+        hosted.start(stack, share_address.keep_fresh())
         hosted.start(stack, hosted.deadlines.beat())
         broadcast = Broadcast(hosted.service)
         audience = Audience(broadcast)

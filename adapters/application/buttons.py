@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from math import ceil
+from time import monotonic
 
 from doomclock.adapters.application.history import History
 from doomclock.adapters.application.idempotency import scoped_id
@@ -26,7 +27,7 @@ async def press(service: Service, table: str, seat: Seat, request: Request, wait
     The cooldown is read from the log, and the command expects the record that was read last. Of two presses on two
     workers, only one can therefore be played.
     """
-    principal = Principal("gm", seat.name)
+    principal, arrived = Principal("gm", seat.name), monotonic() - waited
     for _ in range(ATTEMPTS):
         history = await service.queries.history(table)
         seq = history.log.seq
@@ -36,7 +37,7 @@ async def press(service: Service, table: str, seat: Seat, request: Request, wait
         command = _following_renames(request.command, await history.state(seq))
         expecting = Request(command=command, by=request.by, id=request.id, expect=seq)
         try:
-            reply = await service.commands.submit(table, expecting, principal, waited)
+            reply = await service.commands.submit(table, expecting, principal, monotonic() - arrived)
         except Refused as refusal:
             if refusal.code == "conflict" and history.log.seq != seq:
                 continue

@@ -1,9 +1,8 @@
 """The address at which other devices reach the service: that of a tunnel or a proxy, or else its own."""
 
+import asyncio
 import contextlib
 import re
-import time
-from math import inf
 
 from doomclock.adapters.application.ports import KeyValueStore
 from doomclock.domain.kernel.refusal import Refused
@@ -40,7 +39,7 @@ class ShareAddress:
         self._store = store
         self._given = given
         self._stored: str | None = None
-        self._read_at = -inf
+        self._lock = asyncio.Lock()  # A read that began before a change must not undo it.
 
     @property
     def chosen(self) -> str | None:
@@ -52,17 +51,23 @@ class ShareAddress:
         return self.chosen or self.own
 
     async def refresh(self) -> None:
-        if time.monotonic() - self._read_at >= FRESH_FOR:
-            self._read_at = time.monotonic()
+        async with self._lock:
             with contextlib.suppress(Refused):  # While the store fails, the last address stands.
                 self._stored = (await self._store.get(KEY) or b"").decode() or None
+
+    async def keep_fresh(self) -> None:
+        """In a task of its own, so that no request waits for a store that is failing over."""
+        while True:
+            await asyncio.sleep(FRESH_FOR)
+            await self.refresh()
 
     async def set(self, typed: str) -> None:
         """An empty address goes back to the service's own."""
         address = checked(typed) if typed.strip() else None
-        if address and address != self.own:
-            await self._store.put(KEY, address.encode())
-            self._stored = address
-        else:
-            await self._store.delete(KEY)
-            self._stored = self._given = None
+        async with self._lock:
+            if address and address != self.own:
+                await self._store.put(KEY, address.encode())
+                self._stored = address
+            else:
+                await self._store.delete(KEY)
+                self._stored = self._given = None

@@ -2,18 +2,23 @@
 
 import asyncio
 
+import httpx
 import pytest
 from starlette.datastructures import Headers
 
 from doomclock import Refused
 from doomclock.adapters.application import share_address
+from doomclock.adapters.application.broadcast import Broadcast
+from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.share_address import ShareAddress, checked
+from doomclock.adapters.inbound.http import server
+from doomclock.adapters.inbound.http.audience import Audience
 from doomclock.adapters.inbound.http.fair_queue import Client, FairQueue
 from doomclock.adapters.inbound.http.outside import FORWARDING_HEADERS, is_outside, visitor_address
 from doomclock.adapters.inbound.http.permissions import ANYONE, ROUTES, TABLE
 from doomclock.adapters.outbound.stores.memory import MemoryStore
 from tests.support.processes import cli, cli_json
-from tests.support.serving import TOKEN, Serving, bearer
+from tests.support.serving import TOKEN, Serving, bare_site, bearer
 
 SHARE = "https://game.example"
 PROXIED = {"X-Forwarded-For": "203.0.113.9"}
@@ -93,13 +98,33 @@ def test_every_worker_takes_up_the_address(monkeypatch):
     async def run():
         store = MemoryStore()
         one, other = (ShareAddress(store, "http://own") for _ in range(2))
+        following = asyncio.create_task(other.keep_fresh())
         for typed, current in (("game.example", SHARE), ("", "http://own")):
             await one.set(typed)
-            await other.refresh()
-            assert one.current == other.current == current
+            assert one.current == current
+            while other.current != current:  # noqa: ASYNC110
+                await asyncio.sleep(0)
+        following.cancel()
 
     monkeypatch.setattr(share_address, "FRESH_FOR", 0)
-    asyncio.run(run())
+    asyncio.run(asyncio.wait_for(run(), 30))
+
+
+def test_a_store_that_never_answers_holds_up_no_page_and_no_command_past_its_timeout():
+    class Silent(MemoryStore):
+        async def get(self, _):
+            await asyncio.Event().wait()
+
+        last = get
+
+    async def run():
+        site = bare_site(Service(Silent(), timeout=0.01))
+        app = server.application(site, Audience(Broadcast(site.service)), (), ())
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost") as http:
+            played = await http.post("/api/tables/main/commands", content="note one", headers=bearer(TOKEN))
+            return (await http.get("/overlay/main")).status_code, played.json()["error"]["code"]
+
+    assert asyncio.run(asyncio.wait_for(run(), 30)) == (200, "unavailable")
 
 
 def test_an_outsider_needs_a_seat_for_all_that_anyone_inside_may_read(service):

@@ -8,6 +8,7 @@ import tempfile
 import httpx
 from websockets.sync.client import connect
 
+from doomclock.adapters.application.deadlines import Deadlines
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.application.share_address import ShareAddress
 from doomclock.adapters.inbound.http.access import Site
@@ -95,10 +96,11 @@ class Serving:
         return connect(f"{self.url.replace('http', 'ws')}/api/tables/{table}/live", proxy=None, **options)
 
 
-def bare_site():
+def bare_site(service=None):
     """Enough of a site to tell who is asking."""
-    store = MemoryStore()
-    return Site(Service(store), None, Credentials(store, TOKEN), ShareAddress(store, ""), None, "", None)
+    service = service or Service(MemoryStore())
+    store = service.store
+    return Site(service, Deadlines(), Credentials(store, TOKEN), ShareAddress(store, ""), None, "", None)
 
 
 def bearer(token):

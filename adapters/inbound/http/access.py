@@ -119,14 +119,13 @@ def address_of(connection: HTTPConnection) -> str:
     return outside.visitor_address(_peer(connection), ",".join(connection.headers.getlist("x-forwarded-for")))
 
 
-async def from_outside(connection: HTTPConnection) -> bool:
-    await (share_address := site(connection).share_address).refresh()
-    return outside.is_outside(_peer(connection), connection.headers, share_address.chosen)
+def from_outside(connection: HTTPConnection) -> bool:
+    return outside.is_outside(_peer(connection), connection.headers, site(connection).share_address.chosen)
 
 
 async def may_watch(connection: HTTPConnection, principal: Principal) -> bool:
     """A table is closed to an outsider who has no seat, unless its GM has opened it."""
-    if principal != VIEWER or not await from_outside(connection):
+    if principal != VIEWER or not from_outside(connection):
         return True
     try:
         return "table" in connection.path_params and await _viewers(connection) == "anyone"

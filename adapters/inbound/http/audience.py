@@ -94,7 +94,7 @@ class Audience:
         """Each token that the client sends starts the sending afresh, with a board."""
         socket = viewer.socket
         self._make_room(viewer)
-        if await access.from_outside(socket):
+        if access.from_outside(socket):
             self._outsiders.add(viewer)
         while True:
             if await access.may_watch(socket, viewer.principal):

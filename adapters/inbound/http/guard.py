@@ -71,7 +71,6 @@ class Guard:
                     message["headers"].append(_ANY_ORIGIN)
             await send(message)
 
-        await self._share_address.refresh()
         objection = self._objection(scope)
         if scope["type"] == "websocket":
             return await (send({"type": "websocket.close"}) if objection else self._app(scope, receive, send))

@@ -73,7 +73,7 @@ def _limit_outsiders(app: ASGIApp) -> ASGIApp:
     async def limited(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and not scope["path"].startswith("/api/"):
             try:
-                if await access.from_outside(request := Request(scope)):
+                if access.from_outside(request := Request(scope)):
                     access.count_anonymous(request)
             except Refused as refusal:
                 return await access.refusal_response(refusal)(scope, receive, send)
