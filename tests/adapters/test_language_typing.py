@@ -147,7 +147,7 @@ def test_a_private_note_takes_anything_and_stays_private(text):
         ("fear gain 1 visibility=hidden he lied", '"="', "fear gain 1"),
         ("session start a=b", '"="', 'session start "a=b"'),
         ("clock Plot(hidden) 6", "`(`", "clock Plot 6 hidden"),
-        ("goal x=y d6", "`=`", 'goal "x=y" d6'),
+        ("goal x=y d6", "`=`", None),
         ("fear spend 1; undo", "one command", "fear spend 1"),
         ("cohort Ash Brin; Cato", "one command", "cohort Ash Brin"),
         ('fear spend 1 "wolves"; tick Alarm', "fits nothing", 'fear spend 1 "wolves"'),

@@ -1,9 +1,8 @@
 """What a line is read against: the table as its sender may see it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import islice
 from typing import Any, NamedTuple
 
 from doomclock.adapters.inbound.language.slots import Slot
@@ -30,14 +29,16 @@ _ZEROS = {("0", 10), ("00", 100), ("000", 100)}  # How the highest face is print
 
 
 class Match(NamedTuple):
-    name: str
+    """A value, and the words that spell it."""
+
+    value: Any
     words: list[Word]
 
 
-def matches(words: Sequence[Word], names: Iterable[str], plural: bool = False) -> list[Match]:
+def matches(words: list[Word], names: Iterable[str], plural: bool = False) -> list[Match]:
     """The names that the first words spell, in any case, the longest first. `Guard` does not match in `Guard #3`."""
     spellings, longest = _spellings(tuple(names), plural)
-    ahead = list(islice(words, longest + 1)) if spellings and words and not words[0].quoted else []
+    ahead = words[: longest + 1] if spellings and words and not words[0].quoted else []
     found, spelt = [], ""
     for count, word in enumerate(ahead, 1):
         spelt = f"{spelt} {visible_name_key(word.typed)}" if spelt else visible_name_key(word.text)

@@ -56,15 +56,14 @@ def _options(before: str, board: Board, depth: int = 0) -> list[tuple[str, str, 
         return _options(inner.line, board, depth + 1) if depth < MAX_NESTING else []
     if fields.left:
         return []
-    due = [slot for slot in fields.open() if slot.required][:1]
-    nests = any(slot.command for slot in due)
+    due = fields.due()
     options = []
-    for slot in fields.open() if nests or not due else due:
+    for slot in [due] if due and not due.command else fields.open():
         options += [
             (as_word(name), "", True) for name in dict.fromkeys(board.names(slot, fields.values)) if not slot.keyed
         ]
         options += [(word, slot.name, False) for word in _words(slot)]
-    return options + verbs if nests else options
+    return options + verbs if due and due.command else options
 
 
 def _words(slot: Slot) -> list[str]:

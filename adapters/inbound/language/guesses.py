@@ -89,7 +89,7 @@ def _respelt(word: Word, after: list[Word], slots: list[Slot]) -> Iterator[_Chan
     if following.isdigit():
         yield from (([word, *after], _SIGNS[each] + following) for each in (plain[:-1], *meanings) if each in _SIGNS)
     yield from (([word], meant) for meant in meanings)
-    if (number := number_in(plain)) is not None and not plain.startswith("#"):
+    if (number := number_in(plain)) is not None:
         yield [word], str(number)
     if plain in ("+", "-") or (plain == "by" and following[:1].isupper()):
         yield [word, *after], plain.replace("by", "by=") + following

@@ -28,19 +28,19 @@ def names(words: list[Word]) -> list[str]:
     return [name for part in (*most, *closing) for name in _named(part)]
 
 
-def stray(verb: str, words: list[Word]) -> Refused | None:
-    """The refusal of a list of people that holds an unquoted word which is probably no name."""
+def check_people(verb: str, words: list[Word]) -> None:
+    """Refuses a list of people that holds an unquoted word which is probably no name."""
     unquoted = [word for word in words if not word.quoted and (word.plain not in AND or word is words[0])]
     odd = [word for word in unquoted if f"{verb} {word.plain}" in VERBS or re.fullmatch(r"[-+&].*|\d+", word.plain)]
     cause = "is no name, unless it is in quotes"
     if not odd and any(word.text != word.text.lower() for word in unquoted) and len(_between_commas(words)) == 1:
         odd, cause = [word for word in unquoted if word.text.islower()], "has no capital: put commas between the names"
     if not odd:
-        return None
+        return
     rest = ", ".join(word.typed for word in words if word is not odd[0])
     offers = [f"{verb} {each} {rest}" for each in (*meant_by(odd[0].plain), odd[0].plain) if f"{verb} {each}" in VERBS]
     listing = rest if odd[0] is not words[0] else f"{odd[0].typed}, {rest}"
-    return Refused("bad_command", f"{brief(odd[0].text)} {cause}.", suggestions=(*offers, f"{verb} {listing}")[:1])
+    raise Refused("bad_command", f"{brief(odd[0].text)} {cause}.", suggestions=(*offers, f"{verb} {listing}")[:1])
 
 
 def _between_commas(words: list[Word]) -> list[list[Word]]:

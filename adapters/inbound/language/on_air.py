@@ -88,8 +88,8 @@ def _name(fields: Fields, slot: Slot, words: list[Word], line: list[Word], board
     for word in words:
         if not word.quoted and (mark := re.search(r"[=()\[\]{}]|;(?!$)", word.text)):
             cause = f"{brief(word.text)} needs quotes to be a name, because of its `{mark[0]}`."
-            if mark[0] == "=" and not secrecy_in(word.text) and (key := fields.hint(word)):
-                raise _refusal(cause + key)
+            if mark[0] == "=" and not secrecy_in(word.text):  # It may be a mistyped key, which `guesses` mends.
+                raise _refusal(cause)
             raise _refusal(
                 cause, *(replaced(line, [word], each) for each in (quote(word.text), word.text[: mark.start()]))
             )

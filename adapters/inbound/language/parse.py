@@ -15,7 +15,7 @@ from doomclock.adapters.inbound.language.json_form import Given, decoded, given_
 from doomclock.adapters.inbound.language.line import Inner
 from doomclock.adapters.inbound.language.readings import readings
 from doomclock.adapters.inbound.language.slots import Slot, brief, printable, slots_of
-from doomclock.adapters.inbound.language.usage import usage
+from doomclock.adapters.inbound.language.usage import misuse
 from doomclock.adapters.inbound.language.verbs import VERBS, find_verb
 from doomclock.adapters.inbound.language.words import split
 from doomclock.domain.kernel.messages import Command, Envelope, Request
@@ -143,12 +143,11 @@ def _checked(command: type[Command], given: dict[str, Any], board: Board, depth:
     values, slots = dict(given), slots_of(command)
     envelope = {key: slot.accept(values.pop(key)) for key, slot in slots_of(Envelope).items() if key in values}
     for key in values.keys() - slots.keys():
-        hint = did_you_mean(str(key)[:40], slots)
-        raise Refused("bad_command", f"`{command.verb()}` has no field {brief(key)}.{hint} Usage: {usage(command)}")
+        raise misuse(command, f"`{command.verb()}` has no field {brief(key)}.{did_you_mean(str(key)[:40], slots)}")
     fields = {}
     for key, slot in slots.items():
         if slot.required and key not in values:
-            raise Refused("bad_command", f"`{key}` is missing: give {slot.takes()}. Usage: {usage(command)}")
+            raise misuse(command, f"`{key}` is missing: give {slot.takes()}.")
         if key in values:
             value = "" if values[key] is None and slot.clears else values[key]
             fields[key] = _nested(slot, value, envelope, board, depth + 1) if slot.command else slot.accept(value)

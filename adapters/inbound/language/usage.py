@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from doomclock.adapters.inbound.language.slots import Slot, slots_of
 from doomclock.domain.kernel.messages import Command
+from doomclock.domain.kernel.refusal import Refused
 
 
 class Help(NamedTuple):
@@ -23,6 +24,10 @@ def help_for(command: type[Command]) -> Help:
 
 def usage(command: type[Command]) -> str:
     return " ".join([command.verb(), *map(_usage, slots_of(command).values())])
+
+
+def misuse(command: type[Command], cause: str) -> Refused:
+    return Refused("bad_command", f"{cause} Usage: {usage(command)}")
 
 
 def _usage(slot: Slot) -> str:

@@ -24,17 +24,15 @@ _CLOSINGS = {opening: re.compile(f"[{closing}]{_AFTER}") for opening, closing in
 _APOSTROPHE = re.compile(r".(?i:tis|twas|twill|em|till?|cause|bout|\d0s)\b|.*?\s(?:#(?!\d)|[A-Za-z_]+=|['‘’])")
 COMMENT = re.compile(r"#(?!\d)")
 _DRESSED = re.compile(r"(?:--(?=[a-z]))?(?:\((.+)\)|\[(.+)\]|(.+?))[,;:.!、。]{0,3}")
-_COUNTING = [
-    words.split()
-    for words in (
-        "one two three four five six seven eight nine ten eleven twelve",
-        "once twice thrice",
-        "un deux trois quatre cinq six sept huit",
-        "eins zwei drei vier fünf sechs sieben acht",
-        "uno dos tres cuatro cinco seis siete ocho",
-        "один два три четыре пять шесть семь восемь",
-    )
-]
+_COUNTING = (
+    "one two three four five six seven eight nine ten eleven twelve",
+    "once twice thrice",
+    "un deux trois quatre cinq six sept huit",
+    "eins zwei drei vier fünf sechs sieben acht",
+    "uno dos tres cuatro cinco seis siete ocho",
+    "один два три четыре пять шесть семь восемь",
+)
+_NUMERALS = {word: number for words in _COUNTING for number, word in enumerate(words.split(), 1)}
 
 
 class Word(NamedTuple):
@@ -54,6 +52,10 @@ class Word(NamedTuple):
     def plain(self) -> str:
         """As a keyword or a number is read: `(Hidden)`, `--hidden` and `hidden.` are all `hidden`."""
         return _plain(self.text)
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.key}=" if self.key else ""
 
     def unkeyed(self) -> "Word":
         """The word as plain text, for when its key turns out to be no field's."""
@@ -105,9 +107,13 @@ def _quoted(line: str, at: int, closings: dict[str, re.Pattern[str]]) -> tuple[s
 
 def number_in(word: str) -> int | None:
     """The number that `x2`, `(2)` or `two` stands for. It is only ever offered."""
-    if found := re.fullmatch(r"[x×*#]?(\d{1,7})(?:x|pts?)?", word):
-        return int(found[1])
-    return next((words.index(word) + 1 for words in _COUNTING if word in words), None)
+    found = re.fullmatch(r"[x×*]?(\d{1,7})(?:x|pts?)?", word)
+    return int(found[1]) if found else _NUMERALS.get(word)
+
+
+def letters(text: str) -> list[str]:
+    """A text's words, in lower case and without their punctuation."""
+    return re.findall(r"[^\W_]+", visible_name_key(text))
 
 
 def joined(words: Sequence[Word]) -> str:
