@@ -1,9 +1,12 @@
 """What a line is read against: the table as its sender may see it."""
 
+import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 from doomclock.adapters.inbound.language.slots import Slot
 from doomclock.adapters.inbound.language.words import Word
@@ -16,13 +19,12 @@ from doomclock.domain.kernel.messages import Command, Request
 from doomclock.domain.kernel.names import countdowns
 from doomclock.domain.kernel.principal import GM, Principal
 from doomclock.domain.kernel.refusal import Refused
-from doomclock.domain.kernel.state import TableState
+from doomclock.domain.kernel.state import Countdown, TableState
 from doomclock.domain.kernel.values import visible_name_key
 from doomclock.domain.log.play import play
 from doomclock.domain.secrecy import roles
 from doomclock.domain.shared.corrections import Amendment, Travel
 from doomclock.projections.mechanics import KIND_VIEWS, PART_VIEWS
-from doomclock.projections.presentation.elements import Meter
 
 _EMPTY = TableState()
 _ZEROS = {("0", 10), ("00", 100), ("000", 100)}  # How the highest face is printed on these dice.
@@ -97,6 +99,20 @@ class Board(NamedTuple):
     def players(self) -> list[str]:
         return [name for view in PART_VIEWS for name in view.players(self.seen)]
 
+    def begins_with_countdown(self, words: list[Word]) -> bool:
+        if words and words[0].quoted:
+            return self.seen.look_for(words[0].text) is not None
+        return bool(matches(words, self.seen.countdowns))
+
+    def hidden_in(self, text: str) -> str | None:
+        """A hidden countdown that a text names. Chinese and Japanese put no spaces around a name."""
+        for name in (name for name, countdown in self.seen.countdowns.items() if countdown.visibility == "hidden"):
+            anywhere = re.escape(visible_name_key(name))
+            pattern = anywhere if east_asian_width(name[0]) == "W" else rf"(?<!\w){anywhere}(?!\w)"
+            if re.search(pattern, visible_name_key(text)):
+                return name
+        return None
+
     def require(self, slot: Slot, name: str) -> None:
         """Raises `unknown_name` if the slot is for a countdown, and there is none of this name."""
         if self.table and slot.among is countdowns:
@@ -111,17 +127,14 @@ class Board(NamedTuple):
             return [None]
         return [handful.sides] if (word, handful.sides) in _ZEROS else []
 
-    def meters(self, name: str) -> tuple[Meter, ...]:
-        countdown = self.seen.find(name)
-        return tuple(KIND_VIEWS[countdown.kind()].meters(countdown))
-
-    def change(self, tick: Tick) -> int:
-        """By how much a tick would change the numbers that the countdown shows. It is 0 if it would be refused."""
-        try:
-            after = Board(fold(self.seen, decide(self.seen, tick, PREVIEW))).meters(tick.name)
-        except (Refused, WouldRoll):
-            return 0
-        return sum(meter.value for meter in after) - sum(meter.value for meter in self.meters(tick.name))
+    def counts_down(self, name: str, steps: int, die: Any) -> bool:
+        """Whether the numbers that the countdown shows would move against the sign of this tick, or of its opposite."""
+        for way in (steps, -steps):
+            with suppress(Refused, WouldRoll):
+                after = fold(self.seen, decide(self.seen, Tick(name, way, die), PREVIEW))
+                if (_shown(after.find(name)) - _shown(self.seen.find(name))) * way < 0:
+                    return True
+        return False
 
     def plays(self, request: Request) -> bool:
         """Whether the rules would accept it. A command about the log cannot be tried on the board alone."""
@@ -133,3 +146,7 @@ class Board(NamedTuple):
         except Refused:
             return False
         return True
+
+
+def _shown(countdown: Countdown) -> int:
+    return sum(meter.value for meter in KIND_VIEWS[countdown.kind()].meters(countdown))

@@ -1,42 +1,65 @@
 """Small changes to a refused line, the likeliest first. They are only ever offered."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from doomclock.adapters.inbound.language.board import Board, matches
-from doomclock.adapters.inbound.language.on_air import SECRECY, secrecy_in
+from doomclock.adapters.inbound.language.on_air import SECRECY
 from doomclock.adapters.inbound.language.slots import Slot, keys_of
 from doomclock.adapters.inbound.language.verbs import VERBS, look_for_verb, meant_by
-from doomclock.adapters.inbound.language.words import Word, as_word, joined, number_in, quote, replaced, split
+from doomclock.adapters.inbound.language.words import Word, as_word, joined, letters, number_in, quote, replaced, split
 from doomclock.domain.kernel.countdown import Start
 from doomclock.domain.kernel.messages import Command, Envelope
 from doomclock.domain.kernel.values import visible_name_key
 
 _REACH = 8  # Words further along are text.
-_FILLER = re.compile(
-    r"the|an?|by|on|for|of|from|please|new|start|create|make|add|oops|that|last|it|clock|points?|ticks?"
-)
 _MOVES = ("tick", "test", "roll", "use")  # One is often typed for another.
-_SIGNS = {"gain": "+", "spend": "-"}
-
-_Change = tuple[list[Word], str]
+_FILLER = r"the|an?|by|on|for|of|from|please|new|start|create|make|add|oops|that|last|it|clock|points?|ticks?"
+# A pattern of whole words, and what takes their place.
+_REWRITES = {
+    r"(?:gains|(?:add|plus|give|take)s?) (\d+)": r"+\1",  # brin takes 2 stress
+    r"(?:spends|(?:lose|use|pay|minus|remove|heal)s?|clears) (\d+)": r"-\1",
+    r"(\S*?)([-+]) ?(\d+)": r"\1 \2\3",  # alarm+2, and alarm + 2
+    r"(\S*?)([-+])\2": r"\1 \g<2>1",  # alarm++
+    r"(\S*\w)([-+])": r"\1 \g<2>1",  # alarm+
+    r"by (?-i:(?![a-z\d])(\w\S*))": r"by=\1",  # by Zed
+    r"([-+−]?\d+) ([hms][a-z]*)": r"\1\2",  # torch +5 min
+    r"([-+−]?\d+)": r"\1m",  # timer Bomb 5
+    rf"{_FILLER}|to(?! \d)": "",
+}
 
 
 def guesses(line: list[Word], board: Board) -> Iterator[str]:
     """A word or two changed, then the words rearranged or quoted, and then both."""
-    unwished = joined([word for word in line if word.plain not in SECRECY])  # `advice` puts the wish back.
-    once = [replaced(line, *change) for change in _changes(line, board)]
-    twice = (replaced(words, *change) for words in map(split, once[:1]) for change in _changes(words, board))
-    bases = dict.fromkeys([joined(line), *once, unwished, *twice])
-    moved = (guess for base in bases for guess in _rearranged(split(base)))
-    names = (guess for guess, is_name in _quoted(line) if is_name)
-    texts = (guess for base in bases for guess, _ in _quoted(split(base)))
     command = found[0] if (found := look_for_verb(line)) else Command
-    starts = issubclass(command, Start)
-    last = [replaced(line, line[-1:], "hidden")] if starts and line[-1].typed.isalpha() else []  # It may be foreign.
-    party = [f"{joined(line)} {len(board.players())}"] if "pcs" in keys_of(command) else []
-    return chain(() if starts else _hiding(line, board), names, list(bases)[1:], moved, texts, last, party)
+    if not issubclass(command, Start):
+        yield from _hiding(line, board)
+    yield from _quoted(line, only_names=True)
+    once = list(_reworded(line, board))
+    twice = _reworded(split(once[0]), board) if once else ()
+    unwished = joined([word for word in line if word.plain not in SECRECY])  # `advice` puts the wish back.
+    versions = list(dict.fromkeys([joined(line), *once, unwished, *twice]))
+    yield from versions[1:]
+    yield from (guess for each in versions for guess in _rearranged(split(each)))
+    yield from (guess for each in versions for guess in _quoted(split(each)))
+    if issubclass(command, Start) and line[-1].typed.isalpha():  # The word may be `hidden` in another language.
+        yield replaced(line, line[-1:], "hidden")
+    if "pcs" in keys_of(command):
+        yield f"{joined(line)} {len(board.players())}"
+
+
+def secrecy_in(text: str) -> str | None:
+    """The visibility that a text seems to ask for, even with a slip."""
+    words = letters(text)
+    if {*words} & {*SECRECY, "hide"} - {"veiled"} or _closest("hidden", words, likeness=0.8):
+        return "hidden"
+    return "veiled" if "veil" in words or _closest("veiled", words, likeness=0.8) else None
+
+
+def _closest(typed: str, known: Iterable[str], most: int = 1, likeness: float = 0.7) -> list[str]:
+    from difflib import get_close_matches  # Only a mistake pays for the import.
+
+    return get_close_matches(typed, known, most, likeness)
 
 
 def _hiding(line: list[Word], board: Board) -> Iterator[str]:
@@ -46,61 +69,57 @@ def _hiding(line: list[Word], board: Board) -> Iterator[str]:
             yield f"{'hide' if wish == 'hidden' else 'veil'} {as_word(name)}"
 
 
-def _changes(line: list[Word], board: Board) -> Iterator[_Change]:
-    from difflib import get_close_matches  # Only a mistake pays for the import.
-
-    commands = [found[0] for place in range(len(line)) if (found := look_for_verb(line[place:]))]
+def _reworded(line: list[Word], board: Board) -> Iterator[str]:
+    """With one change at one word, from left to right. A name that is on the board is left alone."""
+    commands = [found[0] for word in line if (found := look_for_verb(line[word.at :]))]
     slots = {key: slot for command in (Envelope, *commands) for key, slot in keys_of(command).items()}
-    known = {*" ".join(VERBS).split(), *(word for slot in slots.values() for word in slot.keywords), "hidden"}
-    names = {
-        visible_name_key(name): name
-        for slot in slots.values()
-        for name in (*board.names(slot, {}), *board.seen.countdowns)
-    }
-    parts = {part: key for key in names for part in (*key.split(), key)}
-    named = {word.at for at in range(len(line)) for match in matches(line[at:], names) for word in match.words}
-    if len(line) > 2 and line[-2].plain == "by" and line[-1].at not in named:
-        known_people = [name for name in board.players() if line[-1].plain in visible_name_key(name).split()]
-        yield from ((line[-2:], f"by={as_word(name)}") for name in known_people)
-    for word in (word for word in line[:_REACH] if word.at not in named):
-        if word.key:
-            close = (f"{key}={as_word(word.text)}" for key in get_close_matches(word.key, slots, 1))
-            yield from (([word], each) for each in filter(None, (secrecy_in(word.typed), *close)))
-            continue
-        for words in (line[word.at : word.at + count] for count in (3, 2, 1)):
-            typed = visible_name_key(" ".join(each.text for each in words))
-            if typed not in known and typed[-1:].isalpha() and not _FILLER.fullmatch(words[0].plain):
-                within = [key for key in names if len(typed) > 2 and re.search(rf"(?<!\w){re.escape(typed)}", key)]
-                alike = [part for part in parts if part.count(" ") == typed.count(" ")]
-                close = (parts[part] for part in get_close_matches(typed, alike, 1, 0.7))
-                yield from ((words, as_word(names[key])) for key in within[:2] or close)
-        if not word.quoted:
-            yield from _respelt(word, line[word.at + 1 : word.at + 2], list(slots.values()))
-            like_a_name = word.at and word.text.istitle()
-            if word.plain.isalpha() and not (
-                word.plain in known or like_a_name or meant_by(word.plain) or _FILLER.fullmatch(word.plain)
-            ):
-                yield from (([word], close) for close in get_close_matches(word.plain, known, 2, 0.7))
+    keywords = {*" ".join(VERBS).split(), *(word for slot in slots.values() for word in slot.keywords), "hidden"}
+    names = [*board.seen.countdowns, *(name for slot in slots.values() for name in board.names(slot, {}))]
+    named = {each for word in line for match in matches(line[word.at :], names) for each in match.words}
+    if len(line) > 2 and line[-2].plain == "by" and line[-1] not in named:
+        players = (name for name in board.players() if line[-1].plain in letters(name))
+        yield from (replaced(line, line[-2:], f"by={as_word(name)}") for name in players)
+    for word in (word for word in line[:_REACH] if word not in named):
+        if not (word.key or re.fullmatch(_FILLER, word.plain)):
+            for words in (line[word.at : word.at + count] for count in (3, 2, 1)):
+                yield from (replaced(line, words, as_word(name)) for name in _names_like(words, names, keywords))
+        before, rest = joined(line[: word.at]), joined(line[word.at :])
+        for pattern, instead in _REWRITES.items():
+            if not (word.quoted or word.key) and (fit := re.match(rf"(?i)(?:{pattern})[,;:.!]?(?!\S)", rest)):
+                yield joined(split(f"{before} {fit.expand(instead)}{rest[fit.end() :]}"))
+        yield from (replaced(line, [word], each) for each in _meanings(word, slots, keywords))
 
 
-def _respelt(word: Word, after: list[Word], slots: list[Slot]) -> Iterator[_Change]:
-    plain, following = word.plain, joined(after)
-    meanings = meant_by(plain) or meant_by(plain.removesuffix("s"))
-    if following.isdigit():
-        yield from (([word, *after], _SIGNS[each] + following) for each in (plain[:-1], *meanings) if each in _SIGNS)
-    yield from (([word], meant) for meant in meanings)
-    if (number := number_in(plain)) is not None:
-        yield [word], str(number)
-    if plain in ("+", "-") or (plain == "by" and following[:1].isupper()):
-        yield [word, *after], plain.replace("by", "by=") + following
-    elif stuck := re.fullmatch(r"(.*?)([-+])(\d*|\2)", word.typed):  # `alarm+2` and `alarm++`
-        yield [word], f"{stuck[1]} {stuck[2]}{stuck[3].strip('+-') or 1}".strip()
-    yield from (([word], f"{slot.name}={plain}") for slot in slots if slot.pattern and slot.keyed and slot.read(plain))
-    if plain.lstrip("+-").isdigit():  # A duration that has a space before its unit, or lacks one.
-        yield from [([word, *after], plain + following)] * following.isalpha() + [([word], f"{plain}m")]
-    dice = re.fullmatch(r"\d*d\d+", plain) and any(slot.faces for slot in slots)
-    if dice or _FILLER.fullmatch(plain) or (plain == "to" and not following.isdigit()):
-        yield [word], ""
+def _names_like(words: list[Word], names: list[str], keywords: set[str]) -> list[str]:
+    """The names that the words are part of, or else the one with a part that they resemble."""
+    typed = visible_name_key(" ".join(word.text for word in words))
+    if typed in keywords or not typed[-1:].isalpha():
+        return []
+    by_key = {visible_name_key(name): name for name in names}
+    within = [name for key, name in by_key.items() if len(typed) > 2 and re.search(rf"(?<!\w){re.escape(typed)}", key)]
+    parts = {part: name for key, name in by_key.items() for part in (*key.split(), key)}
+    as_long = [part for part in parts if part.count(" ") == typed.count(" ")]
+    return within[:2] or [parts[part] for part in _closest(typed, as_long)]
+
+
+def _meanings(word: Word, slots: dict[str, Slot], keywords: set[str]) -> Iterator[str]:
+    """The keys, verbs, keywords or number that a word may stand for."""
+    plain = word.plain
+    if word.key:
+        yield from filter(None, [secrecy_in(word.typed)])
+        yield from (f"{key}={as_word(word.text)}" for key in _closest(word.key, slots, likeness=0.6))
+    elif word.quoted or plain.startswith("#"):  # `Guard #3` does not mean three ticks.
+        return
+    elif (number := number_in(plain)) is not None:
+        yield str(number)
+    elif synonyms := meant_by(plain) or meant_by(plain.removesuffix("s")):
+        yield from synonyms
+    elif re.fullmatch(r"\d*d\d+", plain) and any(slot.faces for slot in slots.values()):  # The service rolls them.
+        yield ""
+    elif not re.fullmatch(_FILLER, plain):
+        yield from (f"{key}={plain}" for key, slot in slots.items() if slot.pattern and slot.keyed and slot.read(plain))
+        if plain.isalpha() and plain not in keywords and not (word.at and word.text.istitle()):
+            yield from _closest(plain, keywords, most=2)
 
 
 def _rearranged(line: list[Word]) -> Iterator[str]:
@@ -119,15 +138,15 @@ def _rearranged(line: list[Word]) -> Iterator[str]:
             yield joined(line[: word.at + (not linking)]).rstrip(";,")
 
 
-def _quoted(line: list[Word]) -> Iterator[tuple[str, bool]]:
-    """With quotes around some words, and whether capitals make them look like a name."""
+def _quoted(line: list[Word], only_names: bool = False) -> Iterator[str]:
+    """With quotes around some words. With `only_names`, the first and the last of several must have capitals."""
     found = look_for_verb(line)
-    for first in (word.at for word in (found[1] if found else line[2:])[:_REACH] if word.plain != "to"):
-        for last in sorted({*range(first + 2, min(first + 6, len(line))), len(line)}):
-            words, key = line[first:last], f"{line[first].key}=" if line[first].key else ""
-            text = joined(words)[len(key) :]
-            whole = not words[-1].plain.isdigit() or any(word.plain.isdigit() for word in line[last : last + 1])
-            plain = not any(word.quoted or word.broken or (word.key and word is not words[0]) for word in words)
-            if text[:1].isalpha() and whole and plain:
-                is_name = len(words) > 1 and text[0].isupper() and words[-1].text[:1].isupper()
-                yield replaced(line, words, key + quote(text)), is_name
+    for first in (word for word in (found[1] if found else line[2:])[:_REACH] if word.plain != "to"):
+        for end in sorted({*range(first.at + 2, min(first.at + 6, len(line))), len(line)}):
+            words = line[first.at : end]
+            text = joined(words)[len(first.prefix) :]
+            swallows_amount = words[-1].plain.isdigit() and not any(w.plain.isdigit() for w in line[end : end + 1])
+            plain = not any(word.quoted or word.broken or (word.key and word is not first) for word in words)
+            is_name = len(words) > 1 and text[:1].isupper() and words[-1].text[:1].isupper()
+            if text[:1].isalpha() and plain and not swallows_amount and (is_name or not only_names):
+                yield replaced(line, words, first.prefix + quote(text))

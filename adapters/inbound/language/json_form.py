@@ -1,7 +1,7 @@
 """Reads a command that is given as JSON."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,8 +11,12 @@ from doomclock.adapters.inbound.language.words import split
 from doomclock.domain.kernel.messages import Command
 from doomclock.domain.kernel.refusal import Refused
 
-Given = tuple[type[Command], dict[str, Any]]
-"""A command's struct, and the values that were given for its fields, still unchecked."""
+
+class Given(NamedTuple):
+    """A command's struct, and the values that were given for its fields, still unchecked."""
+
+    command: type[Command]
+    values: dict[str, Any]
 
 
 def is_json(text: str) -> bool:
@@ -41,7 +45,7 @@ def given_by(fields: Mapping[str, Any]) -> Given:
     if extra:
         raise Refused("bad_command", f'"do" holds only the verb, `{command.verb()}`: give each value its own field.')
     keys = keys_of(command)
-    return command, _once_each([(keys[k].name if k in keys else k, v) for k, v in fields.items() if k != "do"])
+    return Given(command, _once_each([(keys[k].name if k in keys else k, v) for k, v in fields.items() if k != "do"]))
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -105,22 +105,26 @@ class Fields:
         return not self.left[0].quoted and self._take(*(s for s in slots if not (s.number and self._past_amounts)))
 
     def _take(self, *slots: Slot) -> bool:
-        """Gives the next words to the first of the slots that they fit, as a name on the board if they are one."""
-        own = self.left[:1] if self.left[0].key else self.left
+        """Gives the next words to the first of the slots that they fit."""
         for slot in slots:
-            if known := matches(self.left, self.board.names(slot, self.values), slot.plural):
-                self.matched.append(known)
-                value, words = known[0]
-                value = " ".join(word.text for word in words).rstrip(",;:") if slot.as_typed else value
-            elif found := self._text(slot, own) if slot.free or slot.command else self._value(slot, own):
-                value, words = found
-                if slot.free and slot.name in self.slots and not all(word.quoted for word in words):
-                    self.unquoted[slot.name] = words
-            else:
-                continue
-            self.values[slot.name], self.left = value, self.left[len(words) :]
-            return True
+            if found := self._name_on_board(slot) or self._as_written(slot):
+                self.values[slot.name], self.left = found.value, self.left[len(found.words) :]
+                return True
         return False
+
+    def _name_on_board(self, slot: Slot) -> Match | None:
+        if not (found := matches(self.left, self.board.names(slot, self.values), slot.plural)):
+            return None
+        self.matched.append(found)
+        name, words = found[0]
+        return Match(" ".join(word.text for word in words).rstrip(",;:") if slot.as_typed else name, words)
+
+    def _as_written(self, slot: Slot) -> Match | None:
+        words = self.left[:1] if self.left[0].key else self.left
+        found = self._text(slot, words) if slot.free or slot.command else self._value(slot, words)
+        if found and slot.free and slot.name in self.slots and not all(word.quoted for word in found.words):
+            self.unquoted[slot.name] = found.words
+        return found
 
     def _text(self, slot: Slot, words: list[Word]) -> Match | None:
         """A list of names, something in quotes, the rest of the line, or a name such as `Guard` or `Guard #2`."""

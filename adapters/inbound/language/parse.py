@@ -87,15 +87,13 @@ def _form(sent: Sent) -> str | Mapping[str, Any]:
     """A line, or the fields of a JSON command."""
     if isinstance(sent, Mapping):
         return sent
-    if len(sent) > MAX_COMMAND_BYTES:
-        raise too_long()
     try:
         raw = sent.encode() if isinstance(sent, str) else sent
+        if len(raw) > MAX_COMMAND_BYTES:
+            raise too_long()
         text = raw.decode().lstrip("\ufeff").strip()
     except UnicodeError:
         raise Refused("bad_command", "The command is not valid UTF-8: send it in that encoding.") from None
-    if len(raw) > MAX_COMMAND_BYTES:
-        raise too_long()
     return decoded(text) if is_json(text) else text
 
 
@@ -125,18 +123,18 @@ def _given(sent: Sent, board: Board, depth: int) -> Given:
         first = _LINE_BREAK.split(line, maxsplit=1)[0].strip()
         raise Refused("bad_command", "This has several lines. Send one command at a time.", suggestions=(first,))
     found = readings(line, board)
+    likeliest = next(iter(found.values()))
     if len(found) == 1:
-        return found[0].given
-    playing = []
-    for reading in found:
+        return likeliest
+    playing = {}
+    for exact, given in found.items():
         with suppress(Refused):
-            if board.plays(request := _checked(*reading.given, board, depth)):
-                exact = reading.line if reading.line != line else json.encode(request.command).decode()
-                playing.append((reading, exact))
+            if board.plays(request := _checked(*given, board, depth)):
+                playing[exact if exact != line else json.encode(request.command).decode()] = given
     if len(playing) > 1:
-        lines = tuple(exact for _, exact in playing)
-        raise _Ambiguous("bad_command", "This can be read in more than one way.", suggestions=lines)
-    return (playing[0][0] if playing and found[0].signed else found[0]).given
+        raise _Ambiguous("bad_command", "This can be read in more than one way.", suggestions=tuple(playing))
+    # A pool may take the move that a countdown of its name cannot, but a shorter name never takes a longer one's.
+    return next((given for given in playing.values() if given.command is not likeliest.command), likeliest)
 
 
 def _checked(command: type[Command], given: dict[str, Any], board: Board, depth: int) -> Request:

@@ -107,7 +107,7 @@ def _quoted(line: str, at: int, closings: dict[str, re.Pattern[str]]) -> tuple[s
 
 def number_in(word: str) -> int | None:
     """The number that `x2`, `(2)` or `two` stands for. It is only ever offered."""
-    found = re.fullmatch(r"[x×*]?(\d{1,7})(?:x|pts?)?", word)
+    found = re.fullmatch(r"[x×*#]?(\d{1,7})(?:x|pts?)?", word)
     return int(found[1]) if found else _NUMERALS.get(word)
 
 
