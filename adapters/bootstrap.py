@@ -104,7 +104,9 @@ async def host(store: Store, options: ServeOptions, clock: Callable[[], datetime
         if options.text_dir:
             await _write_text_files(stack, broadcast, options.table, options.text_dir)
         if clock is now:  # A replay shows the endings that its log has, and makes none.
-            hosted.start(stack, Scheduler(hosted.service).run())
+            scheduler = Scheduler(hosted.service)
+            broadcast.at_the_table.append(scheduler.on_change)
+            hosted.start(stack, scheduler.run())
         await _join_nats(stack, hosted, broadcast, options)
 
         credentials = Credentials(store, hosted.token)

@@ -44,7 +44,7 @@ class EventStore(Protocol):
     async def follow(self, *, shared: bool = False) -> AsyncIterator[tuple[str, bytes]]:
         """Each record, with its table, that anyone appends once this call has returned. Outlives the store's faults.
 
-        Of the records that one `extend` adds, only the last is given, as an `LastImportedLine`. A log that is deleted
+        Of the records that one `extend` adds, only the last is given, as a `LastImportedLine`. A log that is deleted
         or renamed is given as `LogRemoved`.
 
         Followers that are `shared` may divide the records among them. Such a record is handled once its follower

@@ -5,11 +5,11 @@ It holds nothing that the log does not, so a restart loses nothing, and every wo
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from doomclock.adapters.application.service import Service
+from doomclock.adapters.application.subscription import Change, Removal
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log import clock
 from doomclock.domain.log.record import UnreadableRecord
@@ -33,9 +33,9 @@ class Scheduler:
         self._wake = asyncio.Event()
 
     async def run(self) -> None:
-        """Until it is cancelled."""
+        """Until it is cancelled. It looks at every table once, so `on_change` must be subscribed by then."""
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._follow())
+            tasks.create_task(self._look_at_every_table())
             while True:
                 now = self._service.clock()
                 for table in (self._changed | {name for name, due in self.due.items() if due <= now}) - self._visiting:
@@ -45,9 +45,11 @@ class Scheduler:
                     tasks.create_task(self._visit(table))  # A task each, so that a busy table delays no other.
                 await self._sleep(now)
 
-    def wake(self) -> None:
-        """Look at the clock again now."""
-        self._wake.set()
+    def on_change(self, change: Change | Removal) -> None:
+        """Most changes are at a table with no running timer, and need no visit."""
+        transition = change.transition if isinstance(change, Change) else None
+        if change.table in self.due or (transition and clock.next_due(transition.record, transition.after)):
+            self._look_at(change.table)
 
     async def _sleep(self, now: datetime) -> None:
         first = min((due for table, due in self.due.items() if table not in self._visiting), default=None)
@@ -56,27 +58,22 @@ class Scheduler:
                 await self._wake.wait()
         self._wake.clear()
 
-    async def _follow(self) -> None:
-        async for table in self._tables_to_look_at():
-            self._changed.add(table)
-            if table not in self._visiting:
-                self.wake()
+    def _look_at(self, table: str) -> None:
+        self._changed.add(table)
+        if table not in self._visiting:
+            self._wake.set()
 
-    async def _tables_to_look_at(self) -> AsyncIterator[str]:
-        """Every table once, and then each whenever it changes."""
-        store = self._service.store
+    async def _look_at_every_table(self) -> None:
         while True:
             try:
-                records, tables = await store.follow(), await store.tables()
+                tables = await self._service.store.tables()
                 break
             except Refused as refusal:
                 logger.warning("the timers cannot be read", extra={"cause": refusal.message})
                 await asyncio.sleep(RETRY.total_seconds())
         for table in tables:
-            yield table
+            self._look_at(table)
             await asyncio.sleep(0)  # Or a thousand tables would be loaded in one turn of the loop.
-        async for table, _ in records:
-            yield table
 
     async def _visit(self, table: str) -> None:
         try:
@@ -94,7 +91,7 @@ class Scheduler:
             self.due[table] = self._service.clock() + RETRY_AFTER_A_FAULT
         await asyncio.sleep(SETTLE)
         self._visiting.discard(table)
-        self.wake()
+        self._wake.set()
 
     async def _next_due(self, table: str) -> datetime | None:
         history = await self._service.queries.history(table)

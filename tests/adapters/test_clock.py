@@ -8,6 +8,7 @@ import pytest
 
 from doomclock import Refused
 from doomclock.adapters.application import scheduler
+from doomclock.adapters.application.broadcast import Broadcast
 from doomclock.adapters.application.scheduler import Scheduler
 from doomclock.adapters.application.service import Service
 from doomclock.adapters.inbound.language.reply import reply_to
@@ -142,8 +143,10 @@ def test_the_audit_finds_an_ending_that_came_early_or_was_skipped(table, forgery
 
 @asynccontextmanager
 async def scheduling(*services):
-    schedulers = [Scheduler(service) for service in services]
-    tasks = [asyncio.create_task(each.run()) for each in schedulers]
+    schedulers, tasks = [Scheduler(service) for service in services], []
+    for service, each in zip(services, schedulers, strict=True):
+        (broadcast := Broadcast(service)).at_the_table.append(each.on_change)
+        tasks += [asyncio.create_task(await broadcast.start()), asyncio.create_task(each.run())]
     try:
         async with asyncio.timeout(60):
             yield schedulers
