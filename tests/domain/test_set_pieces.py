@@ -75,6 +75,11 @@ def test_prepared_commands_follow_a_rename_unless_a_piece_starts_that_name_anew(
     assert (table.shown("A")["ticks"], table.shown("B")["ticks"]) == (1, 1)
 
 
+def test_a_prepared_place_in_the_order_follows_a_rename(table_after):
+    table = table_after("clock A 4", "clock Z 4", "prepare P edit Z before=A", "rename A B")
+    assert [each["name"] for each in table.do("begin P")["board"]["countdowns"]] == ["Z", "B"]
+
+
 def test_pieces_play_after_the_current_one_in_the_order_linked(table_after):
     pieces = ["prepare A tick Y", "prepare A cue A", "prepare B cue B", "prepare B begin A", "prepare C cue C"]
     table = table_after("clock X 1", "clock Y 1", *pieces, "when X ends A", "when X ends B", "when Y ends C")

@@ -8,7 +8,7 @@ from msgspec import Meta, Raw
 from msgspec.structs import replace
 
 from doomclock.domain.aggregate.set_pieces.state import SetPieces
-from doomclock.domain.aggregate.set_pieces.written import STARTS, is_about, verb_of
+from doomclock.domain.aggregate.set_pieces.written import STARTS, following, keys_naming, verb_of
 from doomclock.domain.kernel.countdown import AboutCountdown
 from doomclock.domain.kernel.mechanic import members
 from doomclock.domain.kernel.messages import Command
@@ -60,9 +60,9 @@ class Prepare(Command, frozen=True, tag="prepare"):
 
     def following(self, was: str, now: str) -> Self:
         written = self.written()
-        if verb_of(written) in STARTS or not is_about(written, was):
+        if verb_of(written) in STARTS or not keys_naming(written, was):
             return self
-        return replace(self, command=Raw(msgspec.json.encode({**written, "name": now})))
+        return replace(self, command=Raw(msgspec.json.encode(following(written, was, now))))
 
 
 class Arrange(Command, frozen=True, tag="arrange"):

@@ -25,7 +25,7 @@ from doomclock.domain.aggregate.set_pieces.events import (
     Unlinked,
 )
 from doomclock.domain.aggregate.set_pieces.state import Link, SetPieces
-from doomclock.domain.aggregate.set_pieces.written import STARTS, verb_of
+from doomclock.domain.aggregate.set_pieces.written import STARTS, keys_naming, verb_of
 from doomclock.domain.kernel.countdown import ENDS, Renamed
 from doomclock.domain.kernel.messages import Events
 from doomclock.domain.kernel.refusal import Refused
@@ -55,7 +55,8 @@ def decide(table: TableState, command: PieceCommand) -> Events:
 
 def relink(stored: SetPieces, renamed: Renamed) -> Relinked | None:
     """Links follow a countdown to its new name. So do prepared commands, unless a piece starts the old name anew."""
-    verbs = {verb_of(each) for each in stored.commands_about(renamed.was)}
+    prepared = (each.command for piece in stored.pieces.values() for each in piece)
+    verbs = {verb_of(each) for each in prepared if keys_naming(each, renamed.was)}
     commands = bool(verbs) and verbs.isdisjoint(STARTS)
     return Relinked(renamed.name, renamed.was, commands) if commands or stored.links_of(renamed.was) else None
 

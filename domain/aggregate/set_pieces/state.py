@@ -18,7 +18,7 @@ from doomclock.domain.aggregate.set_pieces.events import (
     Relinked,
     Unlinked,
 )
-from doomclock.domain.aggregate.set_pieces.written import is_about, subject_of
+from doomclock.domain.aggregate.set_pieces.written import following, subject_of
 from doomclock.domain.kernel.fields import GmOnly
 from doomclock.domain.kernel.refusal import Refused, did_you_mean
 from doomclock.domain.kernel.stages import StageSet
@@ -106,5 +106,5 @@ def relabelled(table: TableState, event: StageSet) -> TableState:
 
 
 def _follow(prepared: Prepared, event: Relinked) -> Prepared:
-    follows = event.commands and is_about(prepared.command, event.was)
-    return replace(prepared, command={**prepared.command, "name": event.countdown}) if follows else prepared
+    command = following(prepared.command, event.was, event.countdown)
+    return replace(prepared, command=command) if event.commands else prepared

@@ -20,5 +20,11 @@ def subject_of(written: Written) -> str | None:
     return name_key(written["name"]) if verb in STARTS or verb in _ABOUT_A_COUNTDOWN else None
 
 
-def is_about(written: Written, countdown: str) -> bool:
-    return subject_of(written) == name_key(countdown)
+def keys_naming(written: Written, countdown: str) -> list[str]:
+    """The keys under which the command names a countdown. An `edit` can also name the one that it goes `before`."""
+    keys = ("name", "before") if subject_of(written) else ()
+    return [key for key in keys if name_key(written.get(key) or "") == name_key(countdown)]
+
+
+def following(written: Written, was: str, now: str) -> Written:
+    return {**written, **dict.fromkeys(keys_naming(written, was), now)}
