@@ -174,11 +174,11 @@ async def body(request: Request) -> bytes:
 
 
 async def json_body(request: Request, shape: type[T], advice: str) -> T:
-    """An empty body reads as an empty object. `advice` is the refusal of one that is not of that shape."""
+    """An empty body reads as an empty object. `advice` ends the refusal of one that is not of that shape."""
     try:
         return msgspec.json.decode(await body(request) or b"{}", type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refused("bad_command", advice) from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Refused("bad_command", f"The body cannot be read ({error}). {advice}") from None
 
 
 def number(request: Request, name: str, default: int | None = None) -> int | None:

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 from starlette.requests import Request
@@ -13,7 +12,6 @@ from doomclock.adapters.inbound.http import access
 from doomclock.adapters.inbound.http.access import site, table_of
 from doomclock.adapters.inbound.http.trackers_scratch import MOST_PRESSES, Press, played
 from doomclock.adapters.outbound.files import tracker_file
-from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.kernel.state import TableState
 from doomclock.domain.kernel.values import name_key
 from doomclock.domain.mechanics.trackers.keys import Mistakes
@@ -44,10 +42,7 @@ async def trial(request: Request) -> Response:
     `replaces` is true if the table has another definition of that name.
     """
     known = (await _table(request)).part(TrackerLibrary).all()
-    try:
-        asked = msgspec.json.decode(await access.body(request), type=Trial)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise Refused("bad_command", f'Send the definition as {{"toml": "…"}} ({error}).') from None
+    asked = await access.json_body(request, Trial, 'Send the definition as JSON, such as {"toml": "…"}.')
     try:
         document = tracker_file.document(asked.toml)
         definition = read(document)
