@@ -21,9 +21,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from benchmarks.faults.clients import BOUND
 from benchmarks.faults.run import Result, run_numbered
-
-BOUND = 5.0
 
 
 def main() -> int:
@@ -42,13 +41,12 @@ def main() -> int:
         for each in pool.map(one, range(options.clusters)):
             result.add(each)
     # Starting Python beside other clusters takes seconds that say nothing about doomclock.
-    cli = result.slowest_cli_unavailable if options.clusters == 1 else 0
-    if (slowest := max(result.slowest_unavailable, cli)) > BOUND:
-        result.problems.append(f"an `unavailable` took {slowest:.2f} s")
+    if options.clusters == 1 and result.slowest_cli_unavailable > BOUND:
+        result.late.append(f"`doomclock do` took {result.slowest_cli_unavailable:.2f} s to give up")
     print(json.dumps(vars(result), indent=2))
-    if not result.problems:
+    if not (failed := bool(result.problems or result.late)):
         shutil.rmtree(folder)
-    return int(bool(result.problems))
+    return int(failed)
 
 
 if __name__ == "__main__":

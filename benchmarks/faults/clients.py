@@ -24,6 +24,7 @@ from doomclock.adapters.outbound.nats_client.connection import connect, disconne
 CLIENTS = 8
 TABLES = ("ash", "brin", "cato")
 QUIET_TABLE = "dusk"  # Has one timer at a time and no other play, so only a scheduler can end it.
+BOUND = 5.0  # Seconds within which `unavailable` is promised.
 TIMEOUT = 6.0  # Longer than `unavailable` may take, so that a late one is seen.
 Reply = dict[str, Any]
 Send = Callable[[Command], Awaitable[Reply | None]]
@@ -44,6 +45,7 @@ class Crowd:
         self.commands: list[Command] = []
         self.problems: list[str] = []
         self.unavailable: list[float] = []  # The seconds that each took, where nothing on its way was paused or cut.
+        self.late: list[str] = []
         self.playing = asyncio.Event()
         self.busy = 0
         self._rig = rig
@@ -70,12 +72,19 @@ class Crowd:
         async with httpx.AsyncClient(timeout=TIMEOUT, trust_env=False, verify=False) as http:
             await self._settle(command, partial(self._by_http, http, random.Random(id)))
 
-    def note_unavailable(self, command: Command, reply: Reply, seconds: float | None) -> None:
+    def _note_unavailable(self, command: Command, reply: Reply, seconds: float | None, transport: str) -> None:
         error = reply["error"]
         if error.get("id") != command.id or "retry with the same id is safe" not in error["message"]:
             self.problems.append(f"{command.id}: `unavailable` does not say how to retry: {error}")
         if seconds is not None:
-            self.unavailable.append(seconds)
+            self._note_time(command, seconds, f"{transport} said: {error['message']}")
+
+    def _note_time(self, command: Command, seconds: float, outcome: str) -> None:
+        self.unavailable.append(seconds)
+        if seconds > BOUND:
+            fault = self._rig.fault
+            during = f"a {fault.how} of {', '.join(each.name for each in fault.victims)}" if fault else "no fault"
+            self.late.append(f"`{command.line}` took {seconds:.2f} s, during {during}, and {outcome}")
 
     async def _play(self, number: int, chance: random.Random, send: Send) -> None:
         for n in count():
@@ -112,7 +121,7 @@ class Crowd:
         reply: Reply = json.loads(message.data)
         if _is_unavailable(reply):
             seconds = None if self._rig.held_anything_up(started) else time.monotonic() - started
-            self.note_unavailable(command, reply, seconds)
+            self._note_unavailable(command, reply, seconds, "NATS")
         return reply
 
     async def _by_http(self, http: httpx.AsyncClient, chance: random.Random, command: Command) -> Reply | None:
@@ -126,12 +135,12 @@ class Crowd:
             if isinstance(error, httpx.TimeoutException):
                 command.unanswered += 1
                 if self._rig.was_spared(worker, started):  # Silence from a running worker is slower than any answer.
-                    self.unavailable.append(time.monotonic() - started)
+                    self._note_time(command, time.monotonic() - started, "HTTP said nothing")
             return None
         reply: Reply = response.json()
         if _is_unavailable(reply):
             seconds = time.monotonic() - started if self._rig.was_spared(worker, started) else None
-            self.note_unavailable(command, reply, seconds)
+            self._note_unavailable(command, reply, seconds, "HTTP")
         return reply
 
 

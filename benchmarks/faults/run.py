@@ -51,6 +51,7 @@ class Result:
     slowest_unavailable: float = 0.0
     slowest_cli_unavailable: float = 0.0
     slowest_listener: float = 0.0
+    late: list[str] = field(default_factory=list)  # Apart from the problems, since a busy machine can cause these.
     problems: list[str] = field(default_factory=list)
 
     def add(self, other: "Result") -> None:
@@ -212,6 +213,7 @@ class Run:
         for worker in self._rig.workers:
             lines = worker.log.read_text().splitlines()
             result.problems += [f"{worker.name}: {line}" for line in lines if '"level": "error"' in line]
+        result.late = crowd.late
         result.servers_restarted = self._rig.servers_restarted
         result.acknowledged = sum(bool(command.seqs) for command in crowd.commands)
         verbs = (command.line.split()[0] for command in crowd.commands if command.seqs)
