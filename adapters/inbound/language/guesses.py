@@ -36,9 +36,9 @@ def guesses(line: list[Word], board: Board) -> Iterator[str]:
         yield from _hiding(line, board)
     yield from _quoted(line, only_names=True)
     once = list(_reworded(line, board))
-    twice = _reworded(split(once[0]), board) if once else ()
+    likeliest = next((words for words in map(split, once) if not found or look_for_verb(words)), [])
     unwished = joined([word for word in line if word.plain not in SECRECY])  # `advice` puts the wish back.
-    versions = list(dict.fromkeys([joined(line), *once, unwished, *twice]))
+    versions = list(dict.fromkeys([joined(line), *once, unwished, *_reworded(likeliest, board)]))
     yield from versions[1:]
     yield from (guess for each in versions for guess in _rearranged(split(each)))
     yield from (guess for each in versions for guess in _quoted(split(each)))
@@ -80,7 +80,7 @@ def _reworded(line: list[Word], board: Board) -> Iterator[str]:
         players = (name for name in board.players() if line[-1].plain in letters(name))
         yield from (replaced(line, line[-2:], f"by={as_word(name)}") for name in players)
     for word in (word for word in line[:_REACH] if word not in named):
-        if not (word.key or re.fullmatch(_FILLER, word.plain)):
+        if not (word.key or re.fullmatch(_FILLER, word.plain) or (not word.at and look_for_verb(line))):
             for words in (line[word.at : word.at + count] for count in (3, 2, 1)):
                 yield from (replaced(line, words, as_word(name)) for name in _names_like(words, names, keywords))
         before, rest = joined(line[: word.at]), joined(line[word.at :])
@@ -145,8 +145,15 @@ def _quoted(line: list[Word], only_names: bool = False) -> Iterator[str]:
         for end in sorted({*range(first.at + 2, min(first.at + 6, len(line))), len(line)}):
             words = line[first.at : end]
             text = joined(words)[len(first.prefix) :]
-            swallows_amount = words[-1].plain.isdigit() and not any(w.plain.isdigit() for w in line[end : end + 1])
             plain = not any(word.quoted or word.broken or (word.key and word is not first) for word in words)
             is_name = len(words) > 1 and text[:1].isupper() and words[-1].text[:1].isupper()
-            if text[:1].isalpha() and plain and not swallows_amount and (is_name or not only_names):
+            if text[:1].isalpha() and plain and not _holds_the_amount(words, line) and (is_name or not only_names):
                 yield replaced(line, words, first.prefix + quote(text))
+
+
+def _holds_the_amount(words: list[Word], line: list[Word]) -> bool:
+    """As `Red Sashes 8` does, or `twice for the noise` after a name, unless the amount comes beside them."""
+    before, after = line[: words[0].at], line[words[-1].at + 1 :]
+    if words[-1].plain.isdigit():
+        return not (after and after[0].plain.isdigit())
+    return bool(number_in(words[0].typed.lower())) and len(before) > 1 and not any(w.plain.isdigit() for w in before)
