@@ -7,7 +7,7 @@ from typing import Any
 
 SLICE = 0.005  # Seconds of work between two pauses.
 _TURNS = 16  # A request needs several turns of the loop to be answered, and should not wait a slice for each.
-_LONGEST_SLICE = 0.25  # Any more was a frozen process, and not work.
+_LONGEST_SLICE = 0.05  # Any more was a wait for the store or a frozen process, and not work.
 
 # With the task that it is for, since a task that is started meanwhile inherits it.
 _timeout: ContextVar[tuple[object, asyncio.Timeout | None]] = ContextVar("timeout", default=(None, None))
