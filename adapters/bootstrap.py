@@ -59,7 +59,8 @@ class Hosted:
         """Checking the store takes a write, so those who ask too often are given the last result."""
         if self._checks.allows():
             try:
-                await asyncio.wait_for(self.service.store.check(), 2)
+                async with asyncio.timeout(2):
+                    await self.service.store.check()
                 self._store_health = "ok"
             except (Refused, TimeoutError) as error:
                 self._store_health = "unavailable"

@@ -1,11 +1,13 @@
 """The service linked to a stand-in for OBS."""
 
+import asyncio
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from doomclock.adapters.outbound.obs.client import connected
 from tests.support.obs import becomes, link, press, recordings
 from tests.support.obs_stand_in import PASSWORD, StandIn
 from tests.support.processes import cli, cli_json, needs_posix, until
@@ -180,3 +182,23 @@ def test_a_link_made_in_the_console_outlives_the_service(store_path, tmp_path):
         assert stat.S_IMODE(kept.stat().st_mode) == 0o600
         press(serving, "disconnect")
         assert not kept.exists()
+
+
+def test_a_disconnect_that_comes_together_with_an_answer_from_obs_ends_the_session():
+    """Python 3.11's `wait_for` drops such a cancellation, so one is tried at each turn of the loop after a request."""
+
+    async def cancelled_after(turns, obs):
+        async with connected(obs.url, PASSWORD, lambda *_: None, lambda: None) as client:
+            asked, asking = len(obs.asked), asyncio.create_task(client.ask("GetSceneList"))
+            await asyncio.sleep(0)
+            until(lambda: len(obs.asked) > asked)
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            in_time = asking.cancel()
+            await asyncio.wait([asking])
+            return in_time, asking.cancelled()
+
+    with StandIn() as obs:
+        outcomes = {asyncio.run(cancelled_after(turns, obs)) for turns in range(12)}
+    assert (True, True) in outcomes
+    assert (True, False) not in outcomes

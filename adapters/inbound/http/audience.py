@@ -101,7 +101,8 @@ class Audience:
                 token = await self._attend(viewer, table, grace)
             else:
                 viewer.refusal = Refused("forbidden", _INVITED_ONLY)
-                token = await asyncio.wait_for(viewer.next_token(self._service.clock), TOKEN_TIMEOUT)
+                async with asyncio.timeout(TOKEN_TIMEOUT):
+                    token = await viewer.next_token(self._service.clock)
             viewer.principal = await access.identify(socket, token)
             viewer.seat_token = token if viewer.principal.seat else None
             self._outsiders.discard(viewer)

@@ -14,6 +14,7 @@ from nats.errors import Error
 
 from doomclock.adapters.inbound.nats import subjects
 from doomclock.adapters.inbound.nats.time_header import NOW
+from doomclock.adapters.outbound.cancellation import cancellable
 
 
 class Message(NamedTuple):
@@ -33,7 +34,8 @@ async def listen(client: Client, audience: subjects.Audience, table: str) -> Asy
         with contextlib.suppress(TimeoutError, Error):
             if shown < 0 and inbox.empty():
                 await asyncio.sleep(0.05)  # The service may not be up yet, and "no responders" comes back at once.
-                inbox.put_nowait(await client.request(subjects.get(audience, table), timeout=1))
+                with cancellable():
+                    inbox.put_nowait(await client.request(subjects.get(audience, table), timeout=1))
             async with asyncio.timeout(0.5):
                 received = await inbox.get()
             body = _decode(received.data)

@@ -15,6 +15,7 @@ from doomclock.adapters.application.broadcast import Broadcast
 from doomclock.adapters.application.subscription import Change, Removal
 from doomclock.adapters.inbound.nats import subjects
 from doomclock.adapters.inbound.nats.time_header import time_header
+from doomclock.adapters.outbound.cancellation import cancellable
 from doomclock.domain.aggregate.set_pieces import Cued
 from doomclock.domain.kernel.refusal import Refused
 from doomclock.domain.log.record import UnreadableRecord
@@ -48,7 +49,7 @@ class Publisher:
                 self._given.setdefault(change.table, set()).add(change.transition.record.seq)
             if not self._client.is_connected:  # `repeat_boards` follows the reconnection.
                 continue
-            with contextlib.suppress(Error):
+            with contextlib.suppress(Error), cancellable():
                 if change.airs and not held:
                     await self._publish("public", change.table, change.public_events, change.public_board)
                 events = [each for each in change.gm_events if not (held and each["type"] == Cued.tag())]

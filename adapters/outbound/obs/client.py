@@ -8,6 +8,7 @@ from typing import Any
 import simpleobsws  # type: ignore[import-untyped]
 import websockets
 
+from doomclock.adapters.outbound.cancellation import cancellable
 from doomclock.domain.kernel.refusal import Refused
 
 TIMEOUT = 5
@@ -51,7 +52,8 @@ class Client:
             async with asyncio.timeout(_LONGEST_CHANGE):
                 await self.settled.wait()
         try:
-            response = await self._socket.call(simpleobsws.Request(request, data or None), TIMEOUT)
+            with cancellable():
+                response = await self._socket.call(simpleobsws.Request(request, data or None), TIMEOUT)
         except (simpleobsws.MessageTimeout, simpleobsws.NotIdentifiedError, websockets.WebSocketException):
             raise Refused("unavailable", "OBS has stopped answering.") from None
         if not response.ok():

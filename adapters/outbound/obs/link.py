@@ -7,6 +7,7 @@ from typing import Literal
 
 from doomclock.adapters.application.airing import Airing
 from doomclock.adapters.application.service import Service
+from doomclock.adapters.outbound.cancellation import cancellable
 from doomclock.adapters.outbound.obs import recordings, scenes
 from doomclock.adapters.outbound.obs.client import Client, Declined, Kicked, WrongPassword
 from doomclock.adapters.outbound.obs.outputs import Outputs
@@ -97,7 +98,8 @@ class Link:
             try:
                 self._outputs = self._outputs or Outputs(await recordings.load_recordings(self._service.store))
                 self._session = Session(self._service, self._outputs)
-                await self._session.run(target, lambda: self._set_state("connected"))
+                with cancellable():  # A fault while the session closes must not start it again.
+                    await self._session.run(target, lambda: self._set_state("connected"))
                 self._set_state("absent", "OBS has closed the connection.")
             except Kicked as kicked:
                 return self._set_state("off", kicked.message)

@@ -121,7 +121,8 @@ async def running(program: str) -> AsyncIterator[DevTools]:
 async def _ended(process: asyncio.subprocess.Process) -> None:
     """Its helpers write to the profile until they end too, which closes the output that they share."""
     with contextlib.suppress(TimeoutError):
-        await asyncio.wait_for(process.communicate(), _CLOSING)
+        async with asyncio.timeout(_CLOSING):
+            await process.communicate()
 
 
 async def _address(process: asyncio.subprocess.Process, stderr: Path, program: str) -> str:

@@ -11,6 +11,7 @@ from nats.errors import Error, NoRespondersError
 from nats.js.api import Header
 from nats.js.errors import APIError, NoStreamResponseError
 
+from doomclock.adapters.outbound.cancellation import cancellable
 from doomclock.domain.kernel.refusal import Refused
 
 TIMEOUT = 3.5
@@ -70,10 +71,9 @@ class Api:
             raise self.unavailable(f"is no longer connected: {self.client.last_error or 'it was closed'}")
         if not self.client.is_connected:  # The client would keep the request, and send it long after we gave up.
             raise Transient("no server can be reached")
-        task = asyncio.current_task()
-        cancellations = task.cancelling() if task else 0
         try:
-            return await method(*arguments, **options)
+            with cancellable():
+                return await method(*arguments, **options)
         except APIError as error:
             raise Transient(error.description or _NO_LEADER) from error
         except (NoRespondersError, NoStreamResponseError):
@@ -83,9 +83,6 @@ class Api:
             raise Transient(complaint if "permissions violation" in complaint.lower() else _SILENCE) from None
         except (KeyError, TypeError, ValueError):
             raise Transient("something other than JetStream answers on its subjects") from None
-        finally:
-            if task and task.cancelling() > cancellations:  # Python 3.11 swallows one that comes with the reply.
-                raise asyncio.CancelledError
 
     async def call_unless(
         self, codes: Container[int | None], method: Callable[..., Awaitable[T]], /, *arguments: Any, **options: Any
