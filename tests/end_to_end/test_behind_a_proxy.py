@@ -20,7 +20,7 @@ from tests.support.processes import free_port, until
 from tests.support.serving import TOKEN, Serving, bearer
 from tests.support.taps import tap
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 CADDYFILE = """
 {{

@@ -12,7 +12,7 @@ SIZES = """[...document.querySelectorAll(%r)].map((node) => node.getBoundingClie
     .map(({ width, height }) => [width / innerWidth, height / innerHeight])"""
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 @pytest.mark.parametrize("launch", [firefox, webkit])
 def test_the_three_pages_play_together(launch, service, tmp_path):
     table = launch.__name__

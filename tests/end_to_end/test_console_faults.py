@@ -9,6 +9,7 @@ from tests.support.console import EVENT, game, key, panel, reading, service
 from tests.support.serving import TOKEN
 from tests.support.taps import tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 NAMES = ["W" * 120, "The long fall " * 8 + "of Ys", "燃える橋の上の最後の戦い", "🔥🐉 👨‍👩‍👧‍👦", "<img src=x><b>bold"]
@@ -34,7 +35,6 @@ def test_a_press_whose_reply_is_lost_lands_once(game):
     assert game.board()["seq"] == 2
 
 
-@pytest.mark.slow
 def test_quick_presses_and_another_consoles_all_land(game):
     page, other = game.console(*EVENT), game.console()
     key(page, "Gain Doom").click(click_count=3)
@@ -86,7 +86,6 @@ def test_updates_move_no_button_and_keep_the_focus_and_the_typing(game):
     expect(page.get_by_label("Command", exact=True)).to_have_value("note half a thou")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("line", "count"), [('trait "A rather long trait {}" doom', 9), ("stage Venom 1{} Coma", 1)])
 def test_a_tap_where_a_growing_list_has_just_moved_a_button_presses_nothing_and_says_so(game, line, count):
     page = game.device(390, 2600)
@@ -107,7 +106,6 @@ def test_a_tap_where_a_growing_list_has_just_moved_a_button_presses_nothing_and_
     assert game.board()["seq"] == seq
 
 
-@pytest.mark.slow
 def test_a_crowded_table_clips_no_name_or_numeral_at_any_size(game):
     scenes = [json.dumps({"do": "scene", "name": name, "die": 12}) for name in NAMES]
     page = game.console(*EVENT, "set doom 100", *scenes, *(f"clock C{n} 24" for n in range(7)))

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.console import EVENT, game, key, panel, send_form, service
 from tests.support.taps import tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 SCREENS = ((1920, 1080), (1280, 800), (800, 600), (390, 844), (667, 331))
@@ -18,7 +19,6 @@ CUT = """() => [...document.querySelectorAll(".key, .key > *, .lists")]
     .map((node) => node.textContent)"""
 
 
-@pytest.mark.slow
 def test_the_audience_sees_everything_public_on_any_screen_whatever_the_link_says(game):
     page = game.console("clock Alarm 4", "clock Watch 4 veiled", "clock Traitor 4 hidden", "fear start 2")
     tap(key(page, "Stream"))
@@ -42,7 +42,6 @@ def test_the_audience_sees_everything_public_on_any_screen_whatever_the_link_say
     expect(page.get_by_label("Overlay link")).to_have_value(re.compile(r"-2\?show=all&corner="))
 
 
-@pytest.mark.slow
 def test_the_link_takes_every_option_and_its_grace_is_counted_down(game):
     page = game.console("clock Alarm 4", "clock Traitor 4 hidden")
     tap(key(page, "Stream"))
@@ -58,7 +57,6 @@ def test_the_link_takes_every_option_and_its_grace_is_counted_down(game):
     expect(page.locator("#grace")).to_be_empty(timeout=5000)
 
 
-@pytest.mark.slow
 def test_no_preview_is_cut_and_the_panels_have_room_on_any_screen(game):
     countdowns = (f'countdown "The Siege of Tower {n}" 3 consequence' for n in range(4))
     page = game.console(*EVENT, "scene Keep d12", "test Keep failure", "fear start 2", *countdowns)
@@ -80,7 +78,6 @@ def test_traits_and_stages_to_come_are_listed_whole(game):
     assert page.evaluate(CUT) == []
 
 
-@pytest.mark.slow
 def test_the_cohorts_form_opens_filled_in(game):
     page = game.console('cohort "Lady Brin"')
     tap(key(panel(page, "Destiny and Doom"), "More"))
@@ -91,7 +88,6 @@ def test_the_cohorts_form_opens_filled_in(game):
     expect(page.locator("#who div button")).to_have_text(["Lady Brin", "Ash"])
 
 
-@pytest.mark.slow
 def test_who_needs_no_cohort(game):
     game.service.seat("Ash", game.table)
     page = game.console("scene Bridge d12", "test Bridge success by=Brin")
@@ -103,7 +99,6 @@ def test_who_needs_no_cohort(game):
     expect(page.locator("#who div button")).to_have_text(["Ash", "Brin", "Cato"])
 
 
-@pytest.mark.slow
 def test_a_form_is_for_its_own_panel_and_every_start_remembers_hidden(game):
     page = game.console("pool Fuse 3", "pool Flood 3")
     for name, typed in (("Fuse", "6 6 6"), ("Flood", "1 2 6")):
@@ -126,7 +121,6 @@ def test_a_form_is_for_its_own_panel_and_every_start_remembers_hidden(game):
     expect(panel(page, "Traitor").locator(".badge")).to_have_text("Hidden")
 
 
-@pytest.mark.slow
 def test_a_table_is_named_as_people_write(game):
     page = game.console()
     tap(page.locator("#tables"))
@@ -136,7 +130,6 @@ def test_a_table_is_named_as_people_write(game):
     expect(page.locator("#tables")).to_have_text("zoes-friday-game")
 
 
-@pytest.mark.slow
 def test_a_seat_is_the_same_seat_however_its_name_is_spelt(game):
     token = game.service.seat("cato", game.table)["token"]
     page = game.console("cohort Ash Cato")
@@ -155,7 +148,6 @@ def test_the_status_line_catches_up_after_a_reconnect(game):
     expect(page.get_by_role("status")).to_have_text("Alarm fills to 2 of 4.")
 
 
-@pytest.mark.slow
 def test_under_a_grace_the_strip_marks_what_the_audience_does_not_see_yet(game):
     page = game.console("clock Alarm 4", "clock Old 4")
     tap(key(page, "Stream"))

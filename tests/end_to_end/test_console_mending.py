@@ -10,6 +10,7 @@ from doomclock.domain.shared.corrections import Amendment
 from tests.support.console import game, key, service
 from tests.support.taps import tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 BRIDGE = ("cohort Ash Brin", "scene Bridge d6", "test Bridge failure by=Ash", "test Bridge success by=Brin")
@@ -49,7 +50,6 @@ def test_a_line_is_corrected_in_its_own_form_after_a_look_at_what_changes(game):
     expect(page.locator('[data-seq="5"] .mends button')).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_a_strike_drops_only_what_the_gm_was_shown(game):
     page, press = timeline(game, *BRIDGE)
     press("Strike #2")
@@ -63,7 +63,6 @@ def test_a_strike_drops_only_what_the_gm_was_shown(game):
     expect(page.locator("#timeline .mends button")).to_have_text(["Correct", "Strike"])
 
 
-@pytest.mark.slow
 def test_a_press_of_its_own_that_waits_does_not_slip_in_under_a_review(game):
     page, held = game.console("clock Alarm 8"), []
     page.route("**/commands", lambda route: held.append(route), times=1)
@@ -77,7 +76,6 @@ def test_a_press_of_its_own_that_waits_does_not_slip_in_under_a_review(game):
     assert game.board()["seq"] == 2
 
 
-@pytest.mark.slow
 def test_a_typed_amendment_and_all_commands_are_reviewed_too_and_show_no_roll(game):
     page, press = timeline(game, "fudge Venom Fair hidden", "note Later")
     page.get_by_label("Command", exact=True).fill("strike 2")

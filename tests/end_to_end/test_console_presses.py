@@ -8,6 +8,7 @@ from playwright.sync_api import Error, expect
 from tests.support.console import EVENT, game, key, panel, reading, service, waiting
 from tests.support.taps import NOTICING, double_tap, tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 
@@ -21,7 +22,6 @@ def test_quick_taps_on_different_buttons_are_all_taken(game):
     expect(page.get_by_role("status")).to_contain_text("Ash succeeds")
 
 
-@pytest.mark.slow
 def test_different_presses_forms_and_lines_wait_for_a_stopped_service_and_a_reload(game):
     page = game.console("cohort Ash Brin Cato", "scenario start", "event start", "scene Bridge d12")
     address = page.url
@@ -65,7 +65,6 @@ def test_different_presses_forms_and_lines_wait_for_a_stopped_service_and_a_relo
     expect(page.get_by_role("status")).to_contain_text("Doom rises")
 
 
-@pytest.mark.slow
 def test_presses_show_at_once_while_the_service_is_paused_and_each_can_be_dropped(game):
     page = game.console(*EVENT, "scene Bridge d12")
     with game.paused():
@@ -99,14 +98,12 @@ def test_a_dropped_press_whose_fate_is_unknown_is_undone_only_if_it_landed(game,
     assert game.board()["seq"] == (5 if reached else 3)
 
 
-@pytest.mark.slow
 def test_four_quick_undos_undo_four(game):
     page = game.console("clock Alarm 8", *["tick Alarm"] * 6)
     page.keyboard.type("uuuu")
     expect(reading(page, "Ticks")).to_have_text("2")
 
 
-@pytest.mark.slow
 def test_a_double_tap_presses_nothing_twice_and_nothing_that_comes_under_it(game):
     page = game.console(*EVENT, "clock Done 1", "tick Done", "scene Bridge d12")
     page.set_viewport_size({"width": 390, "height": 844})
@@ -129,7 +126,6 @@ def test_a_double_tap_presses_nothing_twice_and_nothing_that_comes_under_it(game
     assert game.board()["seq"] == 11
 
 
-@pytest.mark.slow
 def test_a_double_tap_revokes_one_seat(game):
     for name in ("Ash", "Brin"):
         game.service.seat(name, game.table)
@@ -190,7 +186,6 @@ def test_typed_words_and_pasted_lines_play_nothing(game):
     assert game.board()["seq"] == 4
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_random_presses_through_outages_land_as_they_were_meant(game, seed):
     page = game.console(*EVENT, "clock Alarm 99", "clock Watch 99")

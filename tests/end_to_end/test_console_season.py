@@ -7,6 +7,7 @@ from tests.support import season
 from tests.support.console import game, key, panel, reading, service
 from tests.support.taps import tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 FACTIONS = ("clock Crows 6 group=Factions", "clock Sashes 6 group=Factions", "clock Boat 4 group=Projects")
@@ -46,7 +47,6 @@ def test_thirty_are_ticked_at_once_on_a_laptop_and_each_is_two_taps_away_on_a_ph
     expect(key(panel(page, "Cato's Lungs"), "+")).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.slow
 def test_countdowns_are_ordered_and_grouped_by_dragging_and_by_keys(game):
     page = game.console(*FACTIONS)
     tap(key(page, "List"))
@@ -68,7 +68,6 @@ def test_countdowns_are_ordered_and_grouped_by_dragging_and_by_keys(game):
     assert game.board()["seq"] == 9
 
 
-@pytest.mark.slow
 def test_the_details_take_a_reason_and_each_edit_and_a_finished_one_is_found_again(game):
     page = game.console(*FACTIONS)
     dialog = page.get_by_role("dialog")
@@ -108,7 +107,6 @@ def test_the_details_take_a_reason_and_each_edit_and_a_finished_one_is_found_aga
     expect(dialog.locator(".history")).to_contain_text("They bribe the watch")
 
 
-@pytest.mark.slow
 def test_a_new_table_leads_to_a_countdown_the_overlay_and_a_seat(game):
     page = game.console()
     steps = page.get_by_role("region", name="First steps")
@@ -130,7 +128,6 @@ def test_a_new_table_leads_to_a_countdown_the_overlay_and_a_seat(game):
     expect(steps).to_be_hidden()
 
 
-@pytest.mark.slow
 def test_a_timer_is_started_and_moved_and_reads_right_on_a_phone_whose_clock_is_out(game):
     page = game.console()
     tap(page.locator("#new"))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.console import EVENT, game, key, panel, reading, send_form, service, waiting
 from tests.support.taps import tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 
@@ -21,7 +22,6 @@ def test_a_cancelled_form_opens_empty(game):
         page.keyboard.press("Escape")
 
 
-@pytest.mark.slow
 def test_resume_takes_the_place_of_pause_and_a_rename_keeps_the_focus(game):
     page = game.console("scene Bridge d6", "clock Alarm 4")
     page.set_viewport_size({"width": 390, "height": 2400})
@@ -36,7 +36,6 @@ def test_resume_takes_the_place_of_pause_and_a_rename_keeps_the_focus(game):
     expect(key(panel(page, "Sirens"), "Rename…")).to_be_focused()
 
 
-@pytest.mark.slow
 def test_labels_and_presses_allow_for_those_that_wait(game):
     page = game.console("clock Alarm 8", "tick Alarm", "tick Alarm 2", "tick Alarm 3")
     with game.paused():
@@ -74,7 +73,6 @@ def test_a_line_typed_on_a_panel_goes_to_the_bar_and_one_key_plays_what_a_refusa
     expect(page.locator("#seats textarea")).to_have_value("undo")
 
 
-@pytest.mark.slow
 def test_one_result_is_built_from_several_dice_and_six_names_are_in_sight(game):
     page = game.console("cohort Ashley Brinna Cato Dara Evander Fenwick", *EVENT[1:])
     page.set_viewport_size({"width": 1366, "height": 768})
@@ -88,7 +86,6 @@ def test_one_result_is_built_from_several_dice_and_six_names_are_in_sight(game):
     assert (game.board()["seq"], tides["pending_destiny"], tides["pending_doom"]) == (4, 2, 1)
 
 
-@pytest.mark.slow
 def test_a_review_names_what_a_rewind_reveals_and_undoes_and_what_a_strike_drops_before_the_dice(game):
     page = game.console("clock Plot 4", "tick Plot", "hide Plot", "amend 2 tick Plot 2")
     dialog, bar = page.get_by_role("dialog"), page.get_by_label("Command", exact=True)
@@ -108,7 +105,6 @@ def test_a_review_names_what_a_rewind_reveals_and_undoes_and_what_a_strike_drops
     expect(dialog).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_the_timeline_names_the_seat_and_corrects_a_tick_from_before_a_rename(game):
     game.do("clock Alarm 8")
     game.service.post("tick Alarm", game.table, game.service.seat("Booth", game.table, role="crew")["token"])

@@ -8,6 +8,7 @@ from tests.support.processes import cli
 from tests.support.serving import TOKEN
 from tests.support.taps import tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 
@@ -57,7 +58,6 @@ def test_the_crew_plays_what_is_public_hears_no_secret_and_is_shut_out_when_revo
     expect(crew.get_by_text("The GM has revoked it")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_second_gm_has_the_console_of_one_table_and_spoils_no_other_token(game):
     page = game.console("clock Traitor 4 hidden")
     tap(key(page, "Seats"))
@@ -78,7 +78,6 @@ def test_a_second_gm_has_the_console_of_one_table_and_spoils_no_other_token(game
     assert page.evaluate("localStorage['doomclock.gm']") == TOKEN
 
 
-@pytest.mark.slow
 def test_a_crew_token_leads_to_the_crews_page_from_any_other(game):
     token = game.service.seat("Booth", game.table, role="crew")["token"]
     for other in ("console", "seat"):

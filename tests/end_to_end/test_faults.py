@@ -14,7 +14,7 @@ ACCEPTED, REFUSED = {"ok": True, "seq": 1}, {"ok": False, "seq": None}
 
 
 @needs_posix
-@pytest.mark.slow
+@pytest.mark.slowest
 @pytest.mark.timeout(600)
 def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
     result = faults.run(tmp_path, commands=300, faults=len(FAULTS), seed=1, longest=6)

@@ -13,6 +13,7 @@ from tests.support.obs_stand_in import PASSWORD, StandIn
 from tests.support.processes import until
 from tests.support.taps import double_tap, tap
 
+pytestmark = pytest.mark.slow
 __all__ = ["game", "service"]
 
 
@@ -22,7 +23,6 @@ def saved(page, label):
     return download.value.path()
 
 
-@pytest.mark.slow
 def test_a_night_from_the_password_to_the_videos_files(game):
     page = game.console()
     tap(page.locator('nav [value="stream"]'))

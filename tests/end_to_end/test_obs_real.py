@@ -16,7 +16,7 @@ from tests.support.processes import cli, free_port, until
 from tests.support.serving import Serving
 from tests.support.stories import recap
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 
 def ffmpeg(*arguments, program="ffmpeg"):

@@ -13,7 +13,7 @@ from doomclock.adapters.outbound.render.browser import DevTools
 from tests.support.processes import free_port, listening, until
 from tests.support.serving import Serving
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 QT_PYTHON = os.environ.get("QT_PYTHON", Path(__file__).parents[2] / ".tools/qt/bin/python")
 WINDOW = """
@@ -50,7 +50,7 @@ SEEN = """({
 def old_chromium():
     """The address of its one page."""
     if not Path(QT_PYTHON).exists():
-        pytest.skip("needs PySide6 6.4, which scripts/test-slow installs under Python 3.11")
+        pytest.skip("needs PySide6 6.4, which scripts/test-slowest installs under Python 3.11")
     port = free_port()
     environment = os.environ | WITHOUT_A_SCREEN | {"QTWEBENGINE_REMOTE_DEBUGGING": f"127.0.0.1:{port}"}
     with subprocess.Popen([QT_PYTHON, "-c", WINDOW], env=environment) as window:

@@ -2,8 +2,11 @@
 
 import math
 
+import pytest
+
 from doomclock.domain.kernel.details import COLOURS
 
+pytestmark = pytest.mark.slow
 pytest_plugins = ["tests.support.overlay"]
 
 FROM_THE_TOP = """all => all

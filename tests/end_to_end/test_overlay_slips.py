@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.overlay import Feed, tracker
 from tests.support.serving import TOKEN
 
+pytestmark = pytest.mark.slow
 pytest_plugins = ["tests.support.overlay"]
 
 

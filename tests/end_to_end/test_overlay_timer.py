@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
 pytest_plugins = ["tests.support.overlay"]
 
 COUNT_REPAINTS = """() => {

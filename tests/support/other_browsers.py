@@ -115,7 +115,7 @@ class WebKit(Browser):
 @contextmanager
 def firefox(folder):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
-    assert program, "Firefox is missing. scripts/test-slow installs it."
+    assert program, "Firefox is missing. scripts/test-slowest installs it."
     arguments = [program, "--headless", "--no-remote", "--profile", folder, "--remote-debugging-port", "0"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
         try:
@@ -128,7 +128,7 @@ def firefox(folder):
 
 @contextmanager
 def webkit(folder):
-    assert shutil.which("WebKitWebDriver"), "WebKit is missing. scripts/test-slow installs it."
+    assert shutil.which("WebKitWebDriver"), "WebKit is missing. scripts/test-slowest installs it."
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     arguments = ["xvfb-run", "-a", "-s", "-screen 0 1366x900x24", "WebKitWebDriver", f"--port={port}"]
