@@ -44,7 +44,7 @@ class Crowd:
     def __init__(self, rig: Rig, seed: int) -> None:
         self.commands: list[Command] = []
         self.problems: list[str] = []
-        self.unavailable: list[float] = []  # The seconds that each took, where nothing on its way was paused or cut.
+        self.unavailable: list[float] = []  # The seconds that each took, where nothing held it up on its way.
         self.late: list[str] = []
         self.playing = asyncio.Event()
         self.busy = 0

@@ -57,7 +57,8 @@ class Rig:
 
     def inject(self, fault: Fault) -> None:
         self.fault = fault
-        self._held_up = self._held_up if fault.how == "kill" else float("inf")
+        if fault.how != "kill" or fault.victims == self.cluster.servers:  # With no server, no NATS answer can travel.
+            self._held_up = float("inf")
         if fault.how == "cut":  # Its victims run on, and must still answer in time.
             self._network.cut([wire for victim in fault.victims for wire in self._wires_of(victim)])
             return
