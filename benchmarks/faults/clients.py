@@ -18,6 +18,7 @@ from nats.errors import Error
 from benchmarks.faults.history import Command
 from benchmarks.faults.rig import TOKEN, Rig
 from doomclock.adapters.application.deadlines import DEADLINE
+from doomclock.adapters.outbound.cancellation import cancellable
 from doomclock.adapters.outbound.files.location import NatsAccess
 from doomclock.adapters.outbound.nats_client.connection import connect, disconnect
 
@@ -145,12 +146,8 @@ class Crowd:
 
 
 async def request(client: Client, subject: str, data: bytes, seconds: float, headers: dict[str, str] | None) -> Msg:
-    """As a task of its own, since on Python 3.11 it swallows a cancellation that comes together with the reply."""
-    asking = asyncio.ensure_future(client.request(subject, data, seconds, headers=headers))
-    try:
-        return await asyncio.shield(asking)
-    finally:
-        asking.cancel()
+    with cancellable():
+        return await client.request(subject, data, seconds, headers=headers)
 
 
 def _deadline() -> dict[str, str]:
